@@ -1,0 +1,44 @@
+# Compiler flags, and the two kinds of target that the folders are built as.
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+# Nearly all the time is spent inside glslang and the drivers, so our own code is built for a quick build.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Designated initializers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+if(SHADERGAUGE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SHADERGAUGE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(SHADERGAUGE_SANITIZED)
+endif()
+
+# shadergauge_library(NAME SOURCES ... USES ...): a folder. It links only what it names, so an include that points up
+# the layers fails to link.
+function(shadergauge_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  add_library(sg_${name} STATIC ${ARG_SOURCES})
+  target_include_directories(sg_${name} PUBLIC ${PROJECT_SOURCE_DIR}/server ${PROJECT_SOURCE_DIR})
+  target_link_libraries(sg_${name} PUBLIC fmt::fmt ${ARG_USES})
+endfunction()
+
+add_custom_target(programs)
+
+# shadergauge_program(NAME FOLDER SOURCES ... USES ...): the build tree has the installation's layout, since the server
+# finds its workers relative to itself.
+function(shadergauge_program name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "SOURCES;USES")
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_USES})
+  file(RELATIVE_PATH to_prefix /prefix/${folder} /prefix)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    INSTALL_RPATH "$ORIGIN/${to_prefix}libexec/shadergauge/lib")
+  add_dependencies(programs ${name})
+  install(TARGETS ${name} RUNTIME DESTINATION ${folder})
+endfunction()

@@ -1,0 +1,11 @@
+# From the bottom layer up.
+add_subdirectory(system)
+add_subdirectory(model)
+add_subdirectory(cost)
+add_subdirectory(analyzers)
+add_subdirectory(frontend)
+add_subdirectory(project)
+add_subdirectory(engine)
+add_subdirectory(report)
+add_subdirectory(lsp)
+add_subdirectory(cli)

@@ -1,0 +1,45 @@
+#include "cost/budget.hpp"
+
+#include <map>
+
+namespace shadergauge {
+
+std::string BudgetRule::key() const {
+  return std::string(is_floor ? "min_" : "").append(name_of(metric));
+}
+
+std::vector<BudgetRule> rules_for_target(const std::vector<BudgetRule>& rules, std::string_view target) {
+  std::map<std::pair<Metric, bool>, const BudgetRule*> last;
+  for (const BudgetRule& rule : rules) {
+    if (rule.scope.empty() || rule.scope == target || rule.scope == target.substr(0, target.find(':'))) {
+      last[{rule.metric, rule.is_floor}] = &rule;
+    }
+  }
+  std::vector<BudgetRule> applicable;
+  for (const auto& [key, rule] : last) {
+    if (rule->limit) {
+      applicable.push_back(*rule);
+    }
+  }
+  return applicable;
+}
+
+std::vector<BudgetFinding> check_budget(const std::vector<BudgetRule>& rules, const Metrics& metrics) {
+  std::vector<BudgetFinding> findings;
+  for (const BudgetRule& rule : rules) {
+    const auto value = metrics[rule.metric];
+    if (!value || (rule.is_floor ? *value < *rule.limit : *value > *rule.limit)) {
+      findings.push_back({rule, value});
+    }
+  }
+  return findings;
+}
+
+bool is_about_registers(const BudgetFinding& finding, const Metrics& metrics) {
+  const Metric metric = finding.rule.metric;
+  return finding.value &&
+         (metric == Metric::registers || metric == Metric::peak_registers || metric == Metric::spills ||
+          (finding.rule.is_floor && metrics.limited_by == Limiter::registers));
+}
+
+}  // namespace shadergauge

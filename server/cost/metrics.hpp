@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shadergauge {
+
+/// docs/figures.md defines each of these for users.
+enum class Metric : uint8_t {
+  registers,          ///< 32-bit registers that each thread is given.
+  peak_registers,     ///< The most of them that are live at once.
+  scalar_registers,   ///< Registers that a wave shares (AMD).
+  uniform_registers,  ///< Read-only registers that a draw shares (Mali).
+  isa_bytes,          ///< Size of the machine code.
+  instructions,       ///< Machine instructions.
+  spills,             ///< Values that did not fit in the threads' registers and went to memory.
+  scratch_bytes,      ///< Private memory for each thread.
+  shared_bytes,       ///< Shared memory (LDS) for each workgroup.
+  cycles,             ///< Cycles on the busiest pipeline (Mali).
+  wave_size,          ///< Threads in a wave.
+  waves,              ///< Waves that fit on one SIMD.
+  max_waves,          ///< Wave slots of one SIMD.
+  occupancy,          ///< `waves` over `max_waves`, in percent.
+};
+
+constexpr size_t metric_count = static_cast<size_t>(Metric::occupancy) + 1;
+
+const std::array<Metric, metric_count>& all_metrics();
+/// The name in reports and budgets.
+std::string_view name_of(Metric metric);
+std::optional<Metric> parse_metric(std::string_view name);
+
+enum class Limiter : uint8_t { none, registers, scalar_registers, lds, workgroup_size };
+
+std::string_view name_of(Limiter limiter);
+
+/// The smallest cut in the limiting resource that fits more waves.
+struct OccupancyStep {
+  int at_most = 0;  ///< Registers, bytes or threads, as the limiter says.
+  int waves = 0;
+
+  void serialize(auto& archive) { archive(at_most, waves); }
+};
+
+/// A figure under the compiler's own name and in its own unit.
+struct Statistic {
+  std::string name;
+  double value = 0;
+
+  void serialize(auto& archive) { archive(name, value); }
+};
+
+/// A figure that the compiler did not give is absent, never 0.
+struct Metrics {
+  std::array<std::optional<double>, metric_count> values;
+  std::optional<Limiter> limited_by;
+  std::optional<OccupancyStep> next_step;
+
+  std::optional<double>& operator[](Metric metric) { return values.at(static_cast<size_t>(metric)); }
+  const std::optional<double>& operator[](Metric metric) const { return values.at(static_cast<size_t>(metric)); }
+  void set_waves(double waves, double max_waves);
+  void serialize(auto& archive) { archive(values, limited_by, next_step); }
+};
+
+std::optional<double> find_statistic(const std::vector<Statistic>& statistics, std::string_view name);
+
+}  // namespace shadergauge

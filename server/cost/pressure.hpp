@@ -1,0 +1,57 @@
+#pragma once
+
+// Register pressure by source line.
+
+#include <string>
+#include <vector>
+
+namespace shadergauge {
+
+/// `file` is an index into the unit's list of files. Line 0 stands for code that no source line made: the stage's
+/// inputs and the driver's own set-up.
+struct SourceLine {
+  int file = 0;
+  int line = 0;
+
+  auto operator<=>(const SourceLine&) const = default;
+  void serialize(auto& archive) { archive(file, line); }
+};
+
+struct LinePressure {
+  SourceLine at;
+  int live_registers = 0;  ///< The most at any of the line's instructions.
+  int instructions = 0;
+  int spills = 0;  ///< Registers that the line stores to scratch memory to make room.
+
+  void serialize(auto& archive) { archive(at, live_registers, instructions, spills); }
+};
+
+/// The registers, live at the peak, whose values one line made.
+struct Holder {
+  SourceLine at;
+  int registers = 0;
+  std::string variable;  ///< The one that the line assigns to, if it gives a name.
+
+  void serialize(auto& archive) { archive(at, registers, variable); }
+};
+
+/// One line of the compiler's IR.
+struct ListingLine {
+  SourceLine at;
+  int live_registers = -1;  ///< -1: not an instruction.
+  std::string text;
+
+  void serialize(auto& archive) { archive(at, live_registers, text); }
+};
+
+struct Pressure {
+  std::vector<LinePressure> lines;  ///< In order of file and line.
+  SourceLine peak_at;
+  int peak_registers = 0;
+  std::vector<Holder> holders;  ///< Largest first. They add up to `peak_registers`.
+  std::vector<ListingLine> listing;
+
+  void serialize(auto& archive) { archive(lines, peak_at, peak_registers, holders, listing); }
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,156 @@
+#include "cost/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr double kibibyte = 1024;
+
+struct MetricWords {
+  std::string_view label;   ///< `{}` stands for the register word.
+  std::string_view amount;  ///< What follows the number.
+};
+
+constexpr std::array<MetricWords, metric_count> words{{
+    {"{}", " {}"},
+    {"Peak live {}", " live {}"},
+    {"SGPRs", " SGPRs"},
+    {"Uniform registers", " uniform registers"},
+    {"ISA size", " bytes of ISA"},
+    {"Instructions", " instructions"},
+    {"Spills", " spills"},
+    {"Scratch memory", " bytes of scratch memory"},
+    {"Shared memory", " bytes of shared memory"},
+    {"Cycles", " cycles"},
+    {"Wave size", " threads a wave"},
+    {"Waves", " waves"},
+    {"Wave slots", " wave slots"},
+    {"Occupancy", "% occupancy"},
+}};
+
+bool is_size(Metric metric) {
+  return metric == Metric::isa_bytes || metric == Metric::scratch_bytes || metric == Metric::shared_bytes;
+}
+
+/// " (+12)", or nothing if the figure has not changed.
+std::string describe_difference(Metric metric, const Metrics& now, const Metrics& before) {
+  const double difference = now[metric] && before[metric] ? *now[metric] - *before[metric] : 0;
+  if (difference == 0) {
+    return "";
+  }
+  if (is_size(metric) && *now[metric] >= kibibyte) {
+    return std::abs(difference) < kibibyte / 10 ? fmt::format(" ({:+} B)", difference)
+                                                : fmt::format(" ({:+.1f})", difference / kibibyte);
+  }
+  return fmt::format(" ({}{})", difference > 0 ? "+" : "", format_number(difference));
+}
+
+std::string summary(const Metrics& now, const Metrics* before, std::string_view register_word) {
+  std::vector<std::string> parts;
+  const auto add = [&](Metric metric, const std::string& after_value) {
+    if (now[metric]) {
+      parts.push_back(format_value(metric, *now[metric]) + after_value +
+                      (before == nullptr ? "" : describe_difference(metric, now, *before)));
+    }
+  };
+  add(Metric::registers, fmt::format(" {}", register_word));
+  if (before == nullptr) {
+    add(Metric::scalar_registers, " SGPRs");
+  }
+  add(Metric::isa_bytes, before == nullptr ? " ISA" : "");
+  add(Metric::cycles, " cycles");
+  if (now[Metric::max_waves]) {
+    add(Metric::waves, fmt::format("/{} waves", *now[Metric::max_waves]));
+  } else {
+    add(now[Metric::waves] ? Metric::waves : Metric::occupancy, now[Metric::waves] ? " waves" : " occupancy");
+  }
+  if (now[Metric::spills] > 0) {
+    add(Metric::spills, " spills");
+  } else if (now[Metric::scratch_bytes] > 0) {
+    add(Metric::scratch_bytes, " scratch");
+  }
+  return join(parts, " · ");
+}
+
+}  // namespace
+
+std::string format_number(double value) {
+  return fmt::format("{}", std::round(value * 100) / 100);
+}
+
+std::string format_size(double bytes) {
+  return bytes < kibibyte ? fmt::format("{} B", bytes) : fmt::format("{:.1f} KiB", bytes / kibibyte);
+}
+
+std::string format_value(Metric metric, double value) {
+  return is_size(metric) ? format_size(value) : format_number(value) + (metric == Metric::occupancy ? "%" : "");
+}
+
+std::string label_of(Metric metric, std::string_view register_word) {
+  std::string label = replace_all(std::string(words.at(static_cast<size_t>(metric)).label), "{}", register_word);
+  label.front() = static_cast<char>(std::toupper(label.front()));
+  return label;
+}
+
+std::string describe_amount(Metric metric, double value, std::string_view register_word) {
+  return format_number(value) +
+         replace_all(std::string(words.at(static_cast<size_t>(metric)).amount), "{}", register_word);
+}
+
+std::string summarize(const Metrics& metrics, std::string_view register_word) {
+  return summary(metrics, nullptr, register_word);
+}
+
+std::string summarize_change(const Metrics& now, const Metrics& before, std::string_view register_word) {
+  std::string changed = summary(now, &before, register_word);
+  return changed == summary(now, &now, register_word) ? summarize(now, register_word) : changed;
+}
+
+std::string describe_limiter(Limiter limiter, std::string_view register_word) {
+  const std::array<std::string_view, 5> names{"", register_word, "SGPRs", "LDS", "workgroup size"};
+  return std::string(names.at(static_cast<size_t>(limiter)));
+}
+
+std::string describe_occupancy(const Metrics& metrics, std::string_view register_word) {
+  if (!metrics[Metric::waves] || !metrics[Metric::max_waves]) {
+    return "";
+  }
+  std::string text = fmt::format("{} of {} waves", *metrics[Metric::waves], *metrics[Metric::max_waves]);
+  const Limiter limiter = metrics.limited_by.value_or(Limiter::none);
+  if (limiter != Limiter::none) {
+    text += ", limited by " + describe_limiter(limiter, register_word);
+  }
+  if (const auto step = metrics.next_step) {
+    const std::string_view unit = limiter == Limiter::lds              ? " bytes or fewer"
+                                  : limiter == Limiter::workgroup_size ? " threads"
+                                                                       : " or fewer";
+    text += fmt::format("; {}{} gives {}", step->at_most, unit, step->waves);
+  }
+  return text;
+}
+
+std::string describe_finding(const BudgetFinding& finding, std::string_view register_word) {
+  const BudgetRule& rule = finding.rule;
+  const double limit = rule.limit.value_or(0);
+  if (!finding.value) {
+    return fmt::format("the budget {} = {} could not be checked", rule.key(), format_number(limit));
+  }
+  return fmt::format("{}, {} {} the budget of {}", describe_amount(rule.metric, *finding.value, register_word),
+                     format_number(std::abs(*finding.value - limit)), rule.is_floor ? "under" : "over",
+                     format_number(limit) + (rule.metric == Metric::occupancy ? "%" : ""));
+}
+
+bool is_costlier(const Metrics& left, const Metrics& right) {
+  const auto rank = [](const Metrics& metrics) {
+    return std::array{metrics[Metric::spills].value_or(0), -metrics[Metric::occupancy].value_or(100),
+                      metrics[Metric::registers].value_or(0), metrics[Metric::isa_bytes].value_or(0)};
+  };
+  return rank(left) > rank(right);
+}
+
+}  // namespace shadergauge

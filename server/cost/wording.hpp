@@ -1,0 +1,42 @@
+#pragma once
+
+// Figures in words. `register_word` is the vendor's: "VGPRs", "GPRs".
+
+#include <string>
+
+#include "cost/budget.hpp"
+
+namespace shadergauge {
+
+/// With no more decimals than it has, and at most two.
+std::string format_number(double value);
+/// "480 B", "1.4 KiB".
+std::string format_size(double bytes);
+/// A figure with its unit but not its name: "60", "1.4 KiB", "75%".
+std::string format_value(Metric metric, double value);
+/// A heading for a figure: "VGPRs", "ISA size".
+std::string label_of(Metric metric, std::string_view register_word);
+/// An exact figure with its name: "60 VGPRs", "1480 bytes of ISA".
+std::string describe_amount(Metric metric, double value, std::string_view register_word);
+
+/// "60 VGPRs · 16 SGPRs · 1.4 KiB ISA · 12/16 waves".
+std::string summarize(const Metrics& metrics, std::string_view register_word);
+/// "72 VGPRs (+12) · 1.9 KiB (+0.4) · 10/16 waves (-2)", or the plain summary if none of these has changed.
+std::string summarize_change(const Metrics& now, const Metrics& before, std::string_view register_word);
+
+/// "12 of 16 waves, limited by VGPRs; 48 or fewer gives 16". Empty if occupancy is unknown.
+std::string describe_occupancy(const Metrics& metrics, std::string_view register_word);
+std::string describe_limiter(Limiter limiter, std::string_view register_word);
+
+/// What goes with any advice on occupancy.
+constexpr std::string_view occupancy_caution =
+    "The allocation can exceed the live peak, as it is rounded up and padded for scheduling.\n"
+    "More waves hide latency, but are not always faster.";
+
+/// "60 VGPRs, 12 over the budget of 48".
+std::string describe_finding(const BudgetFinding& finding, std::string_view register_word);
+
+/// An order for showing the worst first: spills, then low occupancy, then many registers, then large code.
+bool is_costlier(const Metrics& left, const Metrics& right);
+
+}  // namespace shadergauge

@@ -1,0 +1,1 @@
+shadergauge_library(model SOURCES stage.cpp USES sg_system)

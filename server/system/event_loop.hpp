@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "system/clock.hpp"
+
+namespace shadergauge {
+
+/// The one thread that owns all state. Only event_loop.cpp sees asio.
+class EventLoop final : public Clock {
+ public:
+  EventLoop();
+  ~EventLoop() override;
+
+  /// Runs callbacks until `stop`. It can be run again afterwards.
+  void run();
+  void stop();
+
+  TimePoint now() const override;
+  Subscription after(Duration delay, std::function<void()> callback) override;
+  /// Calls back with the signal's number when the process is asked to end (Ctrl-C, terminate, hang-up).
+  Subscription on_interrupt(std::function<void(int)> callback);
+  /// Calls back when another process ends. Never calls back if that process cannot be seen from here.
+  Subscription on_process_exit(int process_id, std::function<void()> callback);
+
+ private:
+  friend class Stream;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A descriptor that is read and written without blocking. Takes ownership of it.
+/// A Stream may be destroyed from inside its own callbacks.
+class Stream {
+ public:
+  Stream(EventLoop& loop, int descriptor);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  void read(std::function<void(std::string_view)> on_data, std::function<void()> on_end);
+  /// Queues the bytes. If the other side has gone they are dropped.
+  void write(std::string_view bytes);
+  size_t unwritten_bytes() const;
+  /// Calls back each time that the queue of unwritten bytes has emptied.
+  void on_drained(std::function<void()> callback);
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "system/event_loop.hpp"
+#include "system/files.hpp"
+
+namespace shadergauge {
+
+/// Reports files that are written, made, moved or removed in some folders. Neovim does not watch files on Linux, so the
+/// server does. If the system has no watches to spare, it reports nothing.
+class FolderWatcher {
+ public:
+  FolderWatcher(EventLoop& loop, std::function<void(const fs::path&)> on_change);
+
+  /// Replaces the set. For a folder that does not exist, the nearest one above it is watched.
+  void watch(const std::set<fs::path>& folders);
+
+ private:
+  void read_events(std::string_view bytes);
+
+  int descriptor_;
+  std::unique_ptr<Stream> events_;
+  std::function<void(const fs::path&)> on_change_;
+  std::map<int, fs::path> folders_;
+};
+
+}  // namespace shadergauge

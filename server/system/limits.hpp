@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+/// What shadergauge refuses. docs/limits.md lists the same figures for users.
+namespace shadergauge::limits {
+
+constexpr size_t kibibyte = 1024;
+constexpr size_t mebibyte = 1024 * kibibyte;
+
+constexpr size_t source_bytes = 16 * mebibyte;
+constexpr size_t config_bytes = mebibyte;
+constexpr size_t baseline_bytes = 256 * mebibyte;
+constexpr size_t include_depth = 64;
+constexpr size_t inclusions = 10000;
+constexpr size_t variants = 256;
+constexpr size_t entry_points = 256;
+constexpr size_t diagnostics_per_unit = 100;
+constexpr size_t child_memory_bytes = 4096 * mebibyte;
+constexpr size_t child_reply_bytes = 256 * mebibyte;
+constexpr size_t child_output_bytes = 16 * mebibyte;
+constexpr int default_timeout_seconds = 30;
+constexpr int longest_timeout_seconds = 86400;
+constexpr int jobs = 1024;
+
+}  // namespace shadergauge::limits

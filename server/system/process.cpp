@@ -1,0 +1,188 @@
+#include "system/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <set>
+
+#include "system/error.hpp"
+#include "system/limits.hpp"
+#include "system/posix.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr int worker_niceness = 5;
+
+/// Two connected descriptors, numbered above those that a child's are moved to.
+struct Connection {
+  Descriptor ours;
+  Descriptor theirs;
+};
+
+enum class Kind { pipe, socket };
+
+Connection connect(Kind kind) {
+  std::array<int, 2> ends{};
+  const int result = kind == Kind::pipe ? pipe2(ends.data(), O_CLOEXEC)
+                                        : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  if (result != 0) {
+    throw Error(fmt::format("cannot start a child process: {}", std::strerror(errno)));
+  }
+  const Descriptor theirs(ends[1]);
+  return {Descriptor(ends[0]), Descriptor(fcntl(theirs.get(), F_DUPFD_CLOEXEC, worker_channel_descriptor + 1))};
+}
+
+void become_worker(int channel) {
+  setpgid(0, 0);
+  dup2(channel, worker_channel_descriptor);
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + worker_niceness);
+  const rlimit no_core_dump{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_dump);
+#ifndef SHADERGAUGE_SANITIZED  // AddressSanitizer reserves terabytes.
+  const rlimit memory{limits::child_memory_bytes, limits::child_memory_bytes};
+  setrlimit(RLIMIT_DATA, &memory);
+#endif
+}
+
+std::vector<char*> argument_pointers(const Command& command) {
+  std::vector<char*> pointers;
+  for (const std::string& argument : command.arguments) {
+    pointers.push_back(const_cast<char*>(argument.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<char*> environment_pointers(const Command& command) {
+  std::vector<char*> pointers;
+  std::set<std::string> names;
+  for (auto entry = command.environment.rbegin(); entry != command.environment.rend(); ++entry) {
+    if (names.insert(entry->substr(0, entry->find('='))).second) {
+      pointers.push_back(const_cast<char*>(entry->c_str()));
+    }
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+ExitStatus reap(int id) {
+  int status = 0;
+  while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFSIGNALED(status) ? ExitStatus{0, WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status), 0};
+}
+
+/// With a `channel` the child is a worker; with -1 it stays in our process group.
+int spawn(const Command& command, int output, int channel) {
+  const std::vector<char*> arguments = argument_pointers(command);
+  const std::vector<char*> environment = environment_pointers(command);
+  Connection failure = connect(Kind::pipe);
+  const int parent = getpid();
+  const int id = fork();
+  if (id == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    std::signal(SIGPIPE, SIG_DFL);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    if (channel >= 0) {
+      become_worker(channel);
+    }
+    // asio's descriptors and the client's pipes must not outlive us in a child.
+    close_range(worker_channel_descriptor + (channel >= 0 ? 1 : 0), ~0U, CLOSE_RANGE_CLOEXEC);
+    if (getppid() == parent && (command.folder.empty() || chdir(command.folder.c_str()) == 0)) {
+      execve(arguments[0], arguments.data(), environment.data());
+    }
+    const auto reason = static_cast<char>(errno);
+    write_fully(failure.theirs.get(), {&reason, 1});
+    _exit(127);
+  }
+  auto reason = static_cast<char>(errno);
+  failure.theirs = Descriptor();
+  if (id > 0 && read_fully(failure.ours.get(), &reason, 1) == 0) {
+    return id;
+  }
+  if (id > 0) {
+    reap(id);
+  }
+  throw Error(fmt::format("cannot start {}: {}", command.arguments[0], std::strerror(reason)));
+}
+
+bool is_in_state(int id, int states) {
+  siginfo_t information{};
+  return waitid(P_PID, static_cast<id_t>(id), &information, states | WNOHANG | WNOWAIT) != 0 || information.si_pid != 0;
+}
+
+}  // namespace
+
+std::string ExitStatus::describe() const {
+  return signal != 0 ? fmt::format("was ended by signal {} ({})", signal, strsignal(signal))
+                     : fmt::format("exited with status {}", code);
+}
+
+WorkerProcess::WorkerProcess(const Command& command) {
+  Connection channel = connect(Kind::socket);
+  Connection output = connect(Kind::pipe);
+  id_ = spawn(command, output.theirs.get(), channel.theirs.get());
+  channel_ = channel.ours.release();
+  output_ = output.ours.release();
+}
+
+WorkerProcess::~WorkerProcess() {
+  end();
+}
+
+bool WorkerProcess::is_ended_or_stopped() const {
+  return id_ < 0 || is_in_state(id_, WEXITED | WSTOPPED);
+}
+
+ExitStatus WorkerProcess::end() {
+  if (id_ < 0) {
+    return {};
+  }
+  kill(-id_, SIGKILL);
+  return reap(std::exchange(id_, -1));
+}
+
+ProgramOutput run_program(const Command& command) {
+  Connection output = connect(Kind::pipe);
+  const int id = spawn(command, output.theirs.get(), -1);
+  output.theirs = Descriptor();
+  ProgramOutput result;
+  std::array<char, 16384> buffer{};
+  while (result.output.size() <= limits::child_output_bytes) {
+    // A helper that the program leaves behind can hold the pipe open, so its end is not the only sign.
+    const bool exited = is_in_state(id, WEXITED);
+    pollfd readable{output.ours.get(), POLLIN, 0};
+    const bool has_input = poll(&readable, 1, exited ? 0 : 100) > 0;
+    const ssize_t count = has_input ? read(output.ours.get(), buffer.data(), buffer.size()) : 0;
+    if (count > 0) {
+      result.output.append(buffer.data(), static_cast<size_t>(count));
+    } else if (has_input || exited) {
+      result.status = reap(id);
+      return result;
+    }
+  }
+  kill(id, SIGKILL);
+  reap(id);
+  throw Error(fmt::format("{} printed more than {} MiB and was stopped", command.arguments[0],
+                          limits::child_output_bytes / limits::mebibyte));
+}
+
+void end_group_with_parent() {
+  if (getpgrp() == getpid()) {
+    std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+  }
+}
+
+}  // namespace shadergauge
