@@ -1,0 +1,28 @@
+#include "analyzers/analysis.hpp"
+
+#include "system/channel.hpp"
+#include "system/codec_impl.hpp"
+
+namespace shadergauge {
+
+template std::string encode(const AnalysisRequest&);
+template AnalysisRequest decode(std::string_view);
+template std::string encode(const Analysis&);
+template Analysis decode(std::string_view);
+
+int serve_analyses(void (*analyze)(const AnalysisRequest&, Analysis&)) {
+  return serve_requests([analyze](std::string_view request) {
+    Analysis analysis;
+    try {
+      analyze(decode<AnalysisRequest>(request), analysis);
+    } catch (const Unsupported& refusal) {
+      analysis = {.status = Status::unsupported, .reason = refusal.what(), .compiler = analysis.compiler};
+    } catch (const Error& error) {
+      // A worker names its compiler as soon as it knows that it can be used.
+      analysis = {Status::failed, error.what(), analysis.compiler.empty(), analysis.compiler};
+    }
+    return encode(analysis);
+  });
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,60 @@
+#pragma once
+
+// What the engine asks of an analyzer's worker, and the answer.
+
+#include <optional>
+#include <stdexcept>
+
+#include "cost/metrics.hpp"
+#include "cost/pressure.hpp"
+#include "model/diagnostic.hpp"
+#include "model/module.hpp"
+
+namespace shadergauge {
+
+enum class Detail : uint8_t {
+  figures,
+  disassembly,
+  pressure,  ///< The module carries line information, which changes the code: its figures are never shown.
+  listing,   ///< As `pressure`, with the compiler's IR.
+};
+
+inline bool needs_lines(Detail detail) {
+  return detail == Detail::pressure || detail == Detail::listing;
+}
+
+struct AnalysisRequest {
+  Module module;      ///< With no SPIR-V, the request only asks whether the compiler works and what it is called.
+  int wave_size = 0;  ///< 0: the compiler chooses.
+  Detail detail = Detail::figures;
+
+  bool is_probe() const { return module.spirv.empty(); }
+  void serialize(auto& archive) { archive(module, wave_size, detail); }
+};
+
+struct Analysis {
+  Status status = Status::ok;
+  std::string reason;            ///< Why the status is not `ok`.
+  bool tool_is_missing = false;  ///< The reason is the same for every shader, and is worth saying once.
+  std::string compiler;
+  Metrics metrics;
+  std::vector<Statistic> statistics;
+  std::vector<std::string> notes;  ///< What a reader must know to take the figures rightly.
+  std::string disassembly;
+  std::optional<Pressure> pressure;
+
+  void serialize(auto& archive) {
+    archive(status, reason, tool_is_missing, compiler, metrics, statistics, notes, disassembly, pressure);
+  }
+};
+
+/// Thrown inside a worker when the target cannot do what is asked. Error is for a tool that failed.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The main loop of an analyzer's worker. `analyze` fills in the answer; what it throws becomes the status.
+int serve_analyses(void (*analyze)(const AnalysisRequest&, Analysis&));
+
+}  // namespace shadergauge

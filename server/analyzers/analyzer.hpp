@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzers/analysis.hpp"
+#include "system/launch.hpp"
+
+namespace shadergauge {
+
+/// Where the user said that tools are, by flag or editor setting. Empty: look in the usual places.
+struct ToolPaths {
+  std::string runtime;
+  std::string rga;
+  std::string malioc;
+  std::string dxc;
+
+  bool operator==(const ToolPaths&) const = default;
+};
+
+struct Gpu {
+  std::string name;
+  std::string description;
+  std::string aliases;  ///< Separated by spaces, in lower case.
+};
+
+/// One compiler, for some GPUs. The server knows only how to start its worker; the rest is the worker's business.
+struct Analyzer {
+  std::string compiler;  ///< The first half of a target's name.
+  std::string description;
+  std::string register_word;  ///< The vendor's, in the plural.
+  std::vector<Gpu> gpus;
+  /// For a tool whose releases differ in the GPUs that they know: the proper spelling of a name that is not in `gpus`,
+  /// or nothing if it cannot be one.
+  std::optional<std::string> (*other_gpu)(std::string_view name) = nullptr;
+  /// Takes seconds, not milliseconds.
+  bool is_slow = false;
+  bool has_disassembly = false;
+  bool has_line_information = false;
+  /// Throws Error, saying what to install, if the compiler is not here.
+  Launch (*launch)(const std::string& gpu, const ToolPaths& tools, Detail detail) = nullptr;
+  /// Anything more that `doctor` should say.
+  std::string (*advice)() = nullptr;
+};
+
+}  // namespace shadergauge

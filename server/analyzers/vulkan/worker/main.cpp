@@ -1,0 +1,26 @@
+// shadergauge-vulkan COMPILER GPU LIBRARY CHIP shim|forced
+// The worker that holds a Vulkan driver. It is a small program of its own because it may run on the private runtime's
+// C library.
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "analyzers/vulkan/worker/analyze.hpp"
+
+int main(int count, char** arguments) {
+  using namespace shadergauge;
+  if (count != 6) {
+    std::fputs("This program is a part of shadergauge, which starts it.\n", stderr);
+    return 2;
+  }
+  static const DriverChoice choice{arguments[1], arguments[2], arguments[3], arguments[4],
+                                   std::string_view(arguments[5]) == "forced"};
+  // The driver's own clean-up at exit has nothing to save.
+  std::_Exit(serve_analyses([](const AnalysisRequest& request, Analysis& analysis) {
+    static const Device device(choice);
+    analysis.compiler = device.compiler;
+    if (!request.is_probe()) {
+      analyze_on_device(device, choice.gpu, request, analysis);
+    }
+  }));
+}
