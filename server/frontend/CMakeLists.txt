@@ -1,0 +1,22 @@
+# The server's side, and the parts that read text with no compiler.
+shadergauge_library(frontend
+  SOURCES compilation.cpp detection.cpp file_names.cpp hlsl_entries.cpp include_search.cpp messages.cpp tokens.cpp
+  USES sg_model)
+
+shadergauge_library(frontend_worker
+  SOURCES worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
+          worker/includer_search.cpp worker/languages.cpp worker/reflection.cpp worker/sources.cpp worker/spirv.cpp
+          worker/spirv_file.cpp worker/spirv_tools.cpp worker/unit.cpp
+  USES sg_frontend spirv-cross-core ${GLSLANG_LIBRARIES})
+shadergauge_program(shadergauge-frontend libexec/shadergauge SOURCES worker/main.cpp USES sg_frontend_worker)
+
+# An installation must outlive the conda environment that it was built with.
+if(GLSLANG_IS_PRIVATE)
+  install(CODE "
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES \"$<TARGET_FILE:shadergauge-frontend>\"
+      RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflict
+      PRE_INCLUDE_REGEXES glslang SPIRV stdc gcc_s PRE_EXCLUDE_REGEXES .*)
+    list(APPEND libraries \"${GLSLANG_FOLDER}/libstdc++.so.6\" \"${GLSLANG_FOLDER}/libgcc_s.so.1\")
+    list(FILTER libraries EXCLUDE REGEX \"^/(usr/)?lib\")
+    file(INSTALL \${libraries} DESTINATION \"\${CMAKE_INSTALL_PREFIX}/libexec/shadergauge/lib\" FOLLOW_SYMLINK_CHAIN)")
+endif()

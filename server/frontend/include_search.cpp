@@ -1,0 +1,110 @@
+#include "frontend/include_search.hpp"
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+struct Candidate {
+  fs::path folder;
+  fs::path name;
+};
+
+std::vector<Candidate> mapped_candidates(const std::string& name, const CompileOptions& options) {
+  std::vector<Candidate> candidates;
+  // In reverse order a longer prefix comes before any that it starts with.
+  for (auto entry = options.include_map.rbegin(); entry != options.include_map.rend(); ++entry) {
+    const std::string prefix = entry->first.ends_with('/') ? entry->first : entry->first + "/";
+    if (lower_case(name).starts_with(lower_case(prefix))) {
+      candidates.push_back({entry->second, name.substr(prefix.size())});
+    } else if (name == entry->first) {
+      const fs::path file = entry->second;
+      candidates.push_back({file.parent_path(), file.filename()});
+    }
+  }
+  return candidates;
+}
+
+std::optional<fs::path> match_ignoring_case(const Candidate& candidate) {
+  fs::path path = candidate.folder;
+  for (const fs::path& part : candidate.name) {
+    std::error_code error;
+    if (fs::exists(path / part, error)) {
+      path /= part;
+      continue;
+    }
+    std::optional<fs::path> match;
+    for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      if (lower_case(entry->path().filename().string()) == lower_case(part.string())) {
+        match = std::min(entry->path(), match.value_or(entry->path()));
+      }
+    }
+    if (!match) {
+      return std::nullopt;
+    }
+    path = *match;
+  }
+  return path;
+}
+
+std::optional<fs::path> first_existing(const std::vector<Candidate>& candidates,
+                                       const std::function<bool(const fs::path&)>& exists) {
+  for (const Candidate& candidate : candidates) {
+    if (exists(candidate.folder / candidate.name)) {
+      return candidate.folder / candidate.name;
+    }
+  }
+  for (const Candidate& candidate : candidates) {
+    if (auto path = match_ignoring_case(candidate); path && exists(*path)) {
+      return path;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<fs::path> project_folders_above(const fs::path& file) {
+  constexpr size_t most_levels = 8;
+  std::vector<fs::path> folders;
+  for (fs::path folder = file.parent_path(); folder.has_relative_path() && folders.size() < most_levels;
+       folder = folder.parent_path()) {
+    folders.push_back(folder);
+    std::error_code ignored;
+    if (fs::exists(folder / ".git", ignored) || is_file(folder / "shadergauge.toml")) {
+      break;
+    }
+  }
+  return folders;
+}
+
+std::optional<fs::path> find_include(std::string_view name, IncludeStyle style, const std::vector<fs::path>& includers,
+                                     const CompileOptions& options,
+                                     const std::function<bool(const fs::path&)>& exists) {
+  const std::string spelling = replace_all(replace_all(std::string(name), "\\\\", "/"), "\\", "/");
+  std::vector<Candidate> candidates = mapped_candidates(spelling, options);
+  const fs::path relative = fs::path(spelling).relative_path();
+  if (spelling.starts_with('/')) {
+    candidates.push_back({"/", relative});
+  }
+  std::vector<fs::path> folders;
+  for (auto includer = includers.rbegin(); includer != includers.rend(); ++includer) {
+    folders.push_back(includer->parent_path());
+  }
+  folders.insert(style == IncludeStyle::quotes ? folders.end() : folders.begin(), options.include_dirs.begin(),
+                 options.include_dirs.end());
+  for (const fs::path& folder : folders) {
+    candidates.push_back({folder, relative});
+  }
+  if (auto found = first_existing(candidates, exists)) {
+    return found;
+  }
+  candidates.clear();
+  for (const fs::path& folder : project_folders_above(includers.front())) {
+    candidates.push_back({folder, relative});
+  }
+  return first_existing(candidates, exists);
+}
+
+}  // namespace shadergauge

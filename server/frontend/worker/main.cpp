@@ -1,0 +1,18 @@
+// shadergauge-frontend [DXC]
+// The worker that turns source into validated, reflected SPIR-V.
+
+#include <cstdlib>
+
+#include "frontend/worker/languages.hpp"
+#include "system/channel.hpp"
+#include "system/codec.hpp"
+
+int main(int count, char** arguments) {
+  using namespace shadergauge;
+  const fs::path dxc = count > 1 ? arguments[1] : "";
+  if (!dxc.empty()) {
+    end_group_with_parent();
+  }
+  std::_Exit(
+      serve_requests([&](std::string_view request) { return encode(compile(decode<CompileRequest>(request), dxc)); }));
+}

@@ -1,0 +1,286 @@
+#include "frontend/worker/spirv.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr size_t header_words = 5;
+constexpr size_t id_bound_word = 3;
+
+void append(SpirV& module, spv::Op operation, const std::vector<uint32_t>& operands) {
+  module.push_back(static_cast<uint32_t>(operands.size() + 1) << spv::WordCountShift | operation);
+  module.insert(module.end(), operands.begin(), operands.end());
+}
+
+/// Copies the module. `edit` sees each instruction with the output so far, and returns whether to keep it.
+SpirV rewrite(const SpirV& module, const auto& edit) {
+  SpirV output(module.begin(), module.begin() + header_words);
+  output.reserve(module.size());
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (edit(instruction, output)) {
+      output.insert(output.end(), instruction.words.begin(), instruction.words.end());
+    }
+  }
+  return output;
+}
+
+SpirV with_non_uniform_decorations(const SpirV& module, const std::set<uint32_t>& ids) {
+  bool is_decorated = false;
+  return rewrite(module, [&](const Instruction& instruction, SpirV& output) {
+    if (output.size() == header_words) {
+      append(output, spv::OpCapability, {spv::CapabilityShaderNonUniform});
+    }
+    if (instruction.operation == spv::OpDecorate && !std::exchange(is_decorated, true)) {
+      for (const uint32_t id : ids) {
+        append(output, spv::OpDecorate, {id, spv::DecorationNonUniform});
+      }
+    }
+    return !(instruction.operation == spv::OpDecorate && instruction[2] == spv::DecorationNonUniform);
+  });
+}
+
+std::optional<Stage> stage_of_model(uint32_t model) {
+  if (model <= spv::ExecutionModelGLCompute) {
+    return static_cast<Stage>(model);
+  }
+  if (model >= spv::ExecutionModelRayGenerationKHR && model <= spv::ExecutionModelCallableKHR) {
+    return static_cast<Stage>(static_cast<uint32_t>(Stage::rgen) + model - spv::ExecutionModelRayGenerationKHR);
+  }
+  if (model == spv::ExecutionModelTaskEXT || model == spv::ExecutionModelTaskNV) {
+    return Stage::task;
+  }
+  const bool is_mesh = model == spv::ExecutionModelMeshEXT || model == spv::ExecutionModelMeshNV;
+  return is_mesh ? std::optional(Stage::mesh) : std::nullopt;
+}
+
+/// The bits of a number in a scalar type.
+uint64_t constant_bits(const Instruction& type, double number) {
+  const uint32_t width = type[2];
+  if (type.operation == spv::OpTypeFloat) {
+    if (width == 16) {
+      throw Error("is a 16-bit float, which cannot be set");
+    }
+    return width == 64 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(static_cast<float>(number));
+  }
+  const bool is_signed = type[3] != 0;
+  const double end = std::ldexp(1.0, static_cast<int>(is_signed ? width - 1 : width));
+  if (number != std::floor(number) || number >= end || number < (is_signed ? -end : 0)) {
+    throw Error(
+        fmt::format("is {} {}-bit integer, which cannot be {}", is_signed ? "a" : "an unsigned", width, number));
+  }
+  return is_signed ? static_cast<uint64_t>(static_cast<int64_t>(number)) : static_cast<uint64_t>(number);
+}
+
+}  // namespace
+
+std::string Instruction::string_at(size_t index) const {
+  const auto rest = words.subspan(std::min(index, words.size()));
+  const std::string_view bytes(reinterpret_cast<const char*>(rest.data()), rest.size_bytes());
+  return std::string(bytes.substr(0, bytes.find('\0')));
+}
+
+std::vector<Instruction> instructions_of(const SpirV& module) {
+  std::vector<Instruction> instructions;
+  for (size_t at = header_words; at < module.size();) {
+    const size_t length = module[at] >> spv::WordCountShift;
+    if (length == 0 || length > module.size() - at) {
+      throw Error("the SPIR-V is damaged or cut short");
+    }
+    instructions.push_back({static_cast<spv::Op>(module[at] & spv::OpCodeMask), {&module[at], length}});
+    at += length;
+  }
+  return instructions;
+}
+
+SpirV spirv_from_bytes(std::string_view bytes) {
+  std::string ordered(bytes);
+  if (bytes.starts_with("\x07\x23\x02\x03")) {
+    for (auto word = ordered.begin(); ordered.end() - word >= 4; word += 4) {
+      std::reverse(word, word + 4);
+    }
+  }
+  if (!ordered.starts_with("\x03\x02\x23\x07")) {
+    throw Error("this is not SPIR-V: it does not start with SPIR-V's magic number");
+  }
+  if (bytes.size() % 4 != 0 || bytes.size() / 4 <= header_words) {
+    throw Error("the SPIR-V is cut short");
+  }
+  SpirV module(bytes.size() / 4);
+  std::memcpy(module.data(), ordered.data(), ordered.size());
+  return module;
+}
+
+std::vector<SpirVEntry> entry_points_of(const SpirV& module) {
+  std::vector<SpirVEntry> entries;
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (instruction.operation == spv::OpEntryPoint) {
+      entries.push_back({instruction.string_at(3), stage_of_model(instruction[1]), entries.size()});
+    }
+  }
+  return entries;
+}
+
+SpirV keep_one_entry_point(const SpirV& module, size_t ordinal) {
+  size_t seen = 0;
+  uint32_t function = 0;
+  return rewrite(module, [&](const Instruction& instruction, SpirV&) {
+    if (instruction.operation == spv::OpEntryPoint) {
+      function = seen == ordinal ? instruction[2] : function;
+      return seen++ == ordinal;
+    }
+    const bool is_mode =
+        instruction.operation == spv::OpExecutionMode || instruction.operation == spv::OpExecutionModeId;
+    return !is_mode || instruction[1] == function;
+  });
+}
+
+SpirV without_debug_information(const SpirV& module) {
+  constexpr uint32_t extended_instruction_with_forward_references = 4433;
+  std::set<uint32_t> debug_sets;
+  bool needs_strings = false;  // debugPrintf keeps its formats in them.
+  return rewrite(module, [&](const Instruction& instruction, SpirV&) {
+    if (instruction.operation == extended_instruction_with_forward_references) {
+      return !debug_sets.contains(instruction[3]);
+    }
+    switch (instruction.operation) {
+      case spv::OpExtInstImport:
+        if (contains(instruction.string_at(2), "DebugInfo")) {
+          debug_sets.insert(instruction[1]);
+          return false;
+        }
+        needs_strings = needs_strings || instruction.string_at(2).starts_with("NonSemantic.");
+        return true;
+      case spv::OpExtInst:
+        return !debug_sets.contains(instruction[3]);
+      case spv::OpString:
+        return needs_strings;
+      case spv::OpSource:
+      case spv::OpSourceContinued:
+      case spv::OpSourceExtension:
+      case spv::OpName:
+      case spv::OpMemberName:
+      case spv::OpLine:
+      case spv::OpNoLine:
+      case spv::OpModuleProcessed:
+        return false;
+      default:
+        return true;
+    }
+  });
+}
+
+SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::string>& aliases) {
+  return rewrite(module, [&](const Instruction& instruction, SpirV& output) {
+    if (instruction.operation != spv::OpString) {
+      return true;
+    }
+    const auto alias = aliases.find(fs::path(instruction.string_at(2)).filename().string());
+    if (alias != aliases.end()) {
+      std::vector<uint32_t> operands(alias->second.size() / 4 + 2, 0);
+      operands[0] = instruction[1];
+      std::memcpy(&operands[1], alias->second.data(), alias->second.size());
+      append(output, spv::OpString, operands);
+    }
+    return alias == aliases.end();
+  });
+}
+
+bool specialize(SpirV& module, const std::string& name, const std::string& value) {
+  const auto number = value == "true" ? 1.0 : value == "false" ? 0.0 : parse_number(value);
+  std::set<uint32_t> named;
+  std::set<uint32_t> wanted;
+  std::map<uint32_t, Instruction> types;
+  for (const Instruction& instruction : instructions_of(module)) {
+    uint32_t* const words = module.data() + (instruction.words.data() - module.data());
+    const spv::Op operation = instruction.operation;
+    const bool is_boolean = operation == spv::OpSpecConstantTrue || operation == spv::OpSpecConstantFalse;
+    if (operation == spv::OpName && instruction.string_at(2) == name) {
+      named.insert(instruction[1]);
+    } else if (operation == spv::OpDecorate && instruction[2] == spv::DecorationSpecId &&
+               (named.contains(instruction[1]) || std::to_string(instruction[3]) == name)) {
+      wanted.insert(instruction[1]);
+    } else if (operation == spv::OpTypeInt || operation == spv::OpTypeFloat) {
+      types[instruction[1]] = instruction;
+    } else if ((is_boolean || operation == spv::OpSpecConstant) && wanted.contains(instruction[2])) {
+      if (!number) {
+        throw Error(fmt::format("cannot be '{}', which is not a number", value));
+      }
+      if (is_boolean) {
+        words[0] = (words[0] & ~spv::OpCodeMask) | (*number != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
+      } else {
+        const uint64_t bits = constant_bits(types[instruction[1]], *number);
+        std::memcpy(words + 3, &bits, std::min(sizeof bits, (instruction.words.size() - 3) * 4));
+      }
+    }
+  }
+  return !wanted.empty();
+}
+
+SpirV with_calls_marked_non_uniform(const SpirV& module, std::string_view function) {
+  std::set<uint32_t> functions;
+  std::set<uint32_t> marked;
+  const SpirV copied = rewrite(module, [&](const Instruction& instruction, SpirV& output) {
+    if (instruction.operation == spv::OpName && instruction.string_at(2).starts_with(std::string(function) + "(")) {
+      functions.insert(instruction[1]);
+    }
+    if (instruction.operation != spv::OpFunctionCall || !functions.contains(instruction[3])) {
+      return true;
+    }
+    // The optimizer drops a call's decorations when it inlines it, but keeps a decorated copy.
+    const uint32_t returned = output[id_bound_word]++;
+    append(output, spv::OpFunctionCall, {instruction[1], returned, instruction[3], instruction[4]});
+    append(output, spv::OpCopyObject, {instruction[1], instruction[2], returned});
+    marked.insert(instruction[2]);
+    return false;
+  });
+  return marked.empty() ? module : with_non_uniform_decorations(copied, marked);
+}
+
+SpirV with_non_uniform_propagated(const SpirV& module) {
+  std::set<uint32_t> marked;
+  for (const Instruction& instruction : instructions_of(module)) {
+    size_t operands_end = instruction.words.size();
+    switch (instruction.operation) {
+      case spv::OpDecorate:
+        if (instruction[2] == spv::DecorationNonUniform) {
+          marked.insert(instruction[1]);
+        }
+        continue;
+      case spv::OpLoad:
+        operands_end = 4;
+        break;
+      case spv::OpAccessChain:
+      case spv::OpSampledImage:
+      case spv::OpImage:
+      case spv::OpImageTexelPointer:
+      case spv::OpCopyObject:
+      case spv::OpBitcast:
+      case spv::OpIAdd:
+      case spv::OpISub:
+      case spv::OpIMul:
+      case spv::OpSelect:
+      case spv::OpPhi:
+        break;
+      default:
+        continue;
+    }
+    for (size_t operand = 3; operand < operands_end; ++operand) {
+      if (marked.contains(instruction[operand])) {
+        marked.insert(instruction[2]);
+      }
+    }
+  }
+  return marked.empty() ? module : with_non_uniform_decorations(module, marked);
+}
+
+}  // namespace shadergauge

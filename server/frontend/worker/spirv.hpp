@@ -1,0 +1,52 @@
+#pragma once
+
+// Small edits to SPIR-V, on its words.
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <map>
+#include <span>
+#include <spirv_cross/spirv.hpp>
+
+#include "frontend/compilation.hpp"
+
+namespace shadergauge {
+
+struct Instruction {
+  spv::Op operation = spv::OpNop;
+  std::span<const uint32_t> words;  ///< The first holds the operation and the length.
+
+  /// 0 past the end, so that a module that is not yet validated can be read.
+  uint32_t operator[](size_t index) const { return index < words.size() ? words[index] : 0; }
+  std::string string_at(size_t index) const;
+};
+
+/// They point into the module. Throws Error if it is cut short.
+std::vector<Instruction> instructions_of(const SpirV& module);
+
+/// A file's bytes, in either byte order. Throws Error.
+SpirV spirv_from_bytes(std::string_view bytes);
+
+struct SpirVEntry {
+  std::string name;
+  std::optional<Stage> stage;
+  size_t ordinal = 0;
+};
+
+std::vector<SpirVEntry> entry_points_of(const SpirV& module);
+SpirV keep_one_entry_point(const SpirV& module, size_t ordinal);
+
+/// Without names, source text and line information.
+SpirV without_debug_information(const SpirV& module);
+/// With each file name that `aliases` lists replaced.
+SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::string>& aliases);
+
+/// Sets a specialization constant, named or numbered, by rewriting its default, which every analyzer then sees.
+/// Returns false if the module has no such constant. Throws Error if the value does not fit its type.
+bool specialize(SpirV& module, const std::string& name, const std::string& value);
+
+/// Marks the results of calls to a function as NonUniform. This goes before inlining.
+SpirV with_calls_marked_non_uniform(const SpirV& module, std::string_view function);
+/// Carries those marks on to the descriptors that they index, where drivers look for them. This goes after inlining.
+SpirV with_non_uniform_propagated(const SpirV& module);
+
+}  // namespace shadergauge

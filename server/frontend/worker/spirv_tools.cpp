@@ -1,0 +1,68 @@
+#include "frontend/worker/spirv_tools.hpp"
+
+#include <map>
+#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+
+#include "frontend/worker/spirv.hpp"
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+spvtools::MessageConsumer keep_first_error(std::optional<std::string>& first) {
+  return [&first](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+    if (level <= SPV_MSG_ERROR && !first) {
+      first = std::string(trim(split_lines(message).front()));
+    }
+  };
+}
+
+spvtools::SpirvTools& tools() {
+  static spvtools::SpirvTools instance(SPV_ENV_VULKAN_1_3);
+  return instance;
+}
+
+}  // namespace
+
+std::optional<std::string> find_invalidity(const SpirV& module) {
+  spvtools::ValidatorOptions options;
+  // Which layouts are allowed depends on features that an engine turns on. Compilers take the offsets as they are.
+  options.SetSkipBlockLayout(true);
+  options.SetFriendlyNames(false);
+  std::optional<std::string> complaint;
+  tools().SetMessageConsumer(keep_first_error(complaint));
+  const bool is_valid = tools().Validate(module.data(), module.size(), options);
+  tools().SetMessageConsumer([](auto...) {});
+  return is_valid ? std::nullopt : std::optional(complaint.value_or("the validator gives no reason"));
+}
+
+SpirV legalize(const SpirV& module) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+  std::optional<std::string> complaint;
+  optimizer.SetMessageConsumer(keep_first_error(complaint));
+  optimizer.RegisterLegalizationPasses();
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  SpirV legal;
+  if (!optimizer.Run(module.data(), module.size(), &legal, options)) {
+    throw Error(complaint.value_or("the optimizer gives no reason"));
+  }
+  return legal;
+}
+
+std::string capability_name(uint32_t capability) {
+  static std::map<uint32_t, std::string> names;
+  const auto [entry, is_new] = names.emplace(capability, "capability " + std::to_string(capability));
+  if (is_new) {
+    // The disassembler is the library's only public way to a name.
+    const SpirV module{spv::MagicNumber, 0x10000, 0, 1, 0, 2U << spv::WordCountShift | spv::OpCapability, capability};
+    if (std::string text; tools().Disassemble(module, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER)) {
+      entry->second = split(trim(text), ' ').back();
+    }
+  }
+  return entry->second;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,19 @@
+#pragma once
+
+// The only place that calls SPIRV-Tools.
+
+#include <optional>
+
+#include "model/module.hpp"
+
+namespace shadergauge {
+
+/// The validator's first complaint, under Vulkan's rules. Drivers crash on invalid SPIR-V, so none may reach them.
+std::optional<std::string> find_invalidity(const SpirV& module);
+
+/// Runs the passes that turn HLSL's SPIR-V into Vulkan's. Throws Error.
+SpirV legalize(const SpirV& module);
+
+std::string capability_name(uint32_t capability);
+
+}  // namespace shadergauge
