@@ -1,0 +1,67 @@
+#include "engine/batch.hpp"
+
+namespace shadergauge {
+namespace {
+
+class Batch {
+ public:
+  Batch(Engine& engine, std::vector<FoundFile> files, EvaluationRequest model, BatchCallbacks callbacks)
+      : engine_(engine),
+        files_(std::move(files)),
+        model_(std::move(model)),
+        callbacks_(std::move(callbacks)),
+        reports_(files_.size()) {
+    start_ = engine.loop().after({}, [this] { advance(); });
+  }
+
+ private:
+  void advance() {
+    if (done_ == files_.size()) {
+      std::erase_if(reports_, [](const FileReport& report) { return report.results.empty(); });
+      std::exchange(callbacks_.on_done, nullptr)(std::move(reports_));
+      return;
+    }
+    const size_t window = 4 * engine_.scheduler().limit();
+    for (; next_ < files_.size() && running_.size() < window; ++next_) {
+      EvaluationRequest request = model_;
+      request.path = files_[next_].path.string();
+      running_[next_] = evaluate(engine_, std::move(request),
+                                 [this, index = next_](FileReport report) { finish(index, std::move(report)); });
+    }
+  }
+
+  void finish(size_t index, FileReport report) {
+    if (!report.is_foreign || files_[index].is_named) {
+      for (Result& result : report.results) {
+        if (!model_.keep_lines) {
+          result.unit.reset();  // A whole project's SPIR-V is too much to hold.
+        }
+      }
+      report.dependencies = std::vector<std::string>();
+      reports_[index] = std::move(report);
+    }
+    running_.erase(index);
+    callbacks_.on_progress(++done_, files_.size());
+    advance();
+  }
+
+  Engine& engine_;
+  std::vector<FoundFile> files_;
+  EvaluationRequest model_;
+  BatchCallbacks callbacks_;
+  std::vector<FileReport> reports_;
+  std::map<size_t, Subscription> running_;
+  size_t next_ = 0;
+  size_t done_ = 0;
+  Subscription start_;
+};
+
+}  // namespace
+
+Subscription evaluate_batch(Engine& engine, std::vector<FoundFile> files, EvaluationRequest model,
+                            BatchCallbacks callbacks) {
+  return Subscription(
+      [batch = std::make_shared<Batch>(engine, std::move(files), std::move(model), std::move(callbacks))] {});
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/evaluation.hpp"
+
+namespace shadergauge {
+
+/// Which result's code is wanted. Whatever is left empty means the first that has any, and of variants the worst.
+struct CodeSelection {
+  Detail detail = Detail::disassembly;  ///< Or `listing`, for the IR.
+  std::string entry;
+  std::optional<Stage> stage;
+  std::string variant;
+  std::optional<Target> target;
+};
+
+struct Code {
+  Result result;  ///< With its disassembly, or with an explanation that holds the IR.
+  std::string failure;
+};
+
+/// The code of a result that has figures.
+Subscription fetch_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
+                        std::function<void(Code)> on_code);
+
+/// Evaluates a file and fetches the code of one of its results.
+Subscription find_code(Engine& engine, EvaluationRequest request, const CodeSelection& selection,
+                       std::function<void(Code)> on_code);
+
+}  // namespace shadergauge

@@ -1,0 +1,229 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include "frontend/file_names.hpp"
+#include "system/codec.hpp"
+#include "system/digest.hpp"
+#include "system/error.hpp"
+#include "system/host.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t memory_cache_bytes = 2 * limits::mebibyte;
+
+size_t disk_cache_bytes() {
+  const double mebibytes = parse_number(environment_variable("SHADERGAUGE_CACHE_MIB")).value_or(1024);
+  return static_cast<size_t>(std::clamp(mebibytes, 0.0, 1e6) * limits::mebibyte);
+}
+
+Duration from_seconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+}
+
+Analysis analysis_of(const Reply& reply) try {
+  if (!reply.failure.empty()) {
+    throw Error(reply.failure);
+  }
+  return decode<Analysis>(reply.bytes);
+} catch (const Error& error) {
+  return {.status = Status::failed, .reason = error.what()};
+}
+
+Compilation compilation_of(const Reply& reply, const CompileRequest& request) try {
+  if (!reply.failure.empty()) {
+    throw Error(reply.failure);
+  }
+  return decode<Compilation>(reply.bytes);
+} catch (const Error& error) {
+  const NameHints hints = hints_from_name(request.path);
+  const Location at{request.path};
+  const CompiledUnit unit{.language = request.options.language.value_or(hints.language.value_or(Language::glsl)),
+                          .stage = request.options.stage ? request.options.stage : hints.stage,
+                          .at = at,
+                          .status = Status::failed,
+                          .diagnostics = {{at, Severity::error, DiagnosticCode::analyzer, error.what()}}};
+  return {.units = {unit}, .is_repeatable = false};
+}
+
+}  // namespace
+
+struct Engine::PendingCompile {
+  CompileRequest request;
+  Urgency urgency;
+  std::function<void(Compilation)> on_compiled;
+  bool uses_disk = false;
+  Subscription step;
+};
+
+Engine::Engine(EventLoop& loop, const EngineOptions& options)
+    : loop_(loop),
+      pool_(loop),
+      scheduler_(loop, pool_, 1),
+      memory_(memory_cache_bytes),
+      disk_(user_cache_folder() / "results", disk_cache_bytes()) {
+  configure(options);
+}
+
+void Engine::configure(const EngineOptions& options) {
+  options_ = options;
+  const auto jobs = static_cast<size_t>(options.jobs > 0 ? options.jobs : usable_cpu_count());
+  scheduler_.set_limit(jobs);
+  // Room for a front end and an analyzer in each slot, and for one worker of each of many targets.
+  pool_.set_limits({from_seconds(options.timeout_seconds), from_seconds(options.idle_seconds), 2 * jobs + 24});
+  launches_.clear();
+}
+
+// Looking again each second notices a tool that was installed or updated while the server runs.
+std::shared_ptr<const Launch> Engine::launch_of(const std::string& name, const std::function<Launch()>& make) {
+  if (loop_.now() - launches_made_ > 1s) {
+    launches_.clear();
+    launches_made_ = loop_.now();
+  }
+  std::shared_ptr<const Launch>& launch = launches_[name];
+  if (!launch) {
+    launch = std::make_shared<const Launch>(make());
+  }
+  return launch;
+}
+
+void Engine::store_on_disk(const std::string& key, const std::string& bytes) {
+  try {
+    disk_.put(key, bytes);
+  } catch (const Error& error) {
+    if (const auto warn = std::exchange(on_warning_, nullptr)) {
+      warn(fmt::format("results are not being cached: {}", error.what()));
+    }
+  }
+}
+
+Subscription Engine::compile(CompileRequest request, Urgency urgency, std::function<void(Compilation)> on_compiled) {
+  std::erase_if(included_buffers_, [this](const std::string& path) { return !project_.buffers().contains(path); });
+  for (const std::string& path : included_buffers_) {
+    request.buffers[path] = project_.buffers().at(path);
+  }
+  // An editor's text changes with each key, and compiles in less time than a write to the disk is worth.
+  const bool uses_disk = options_.use_disk_cache && urgency == Urgency::batch;
+  auto pending =
+      std::make_shared<PendingCompile>(PendingCompile{std::move(request), urgency, std::move(on_compiled), uses_disk});
+  submit_compile(*pending);
+  return Subscription([pending] {});
+}
+
+void Engine::submit_compile(PendingCompile& pending) {
+  Job job{.launch = launch_of("", [this] { return frontend_launch(options_.tools.dxc); }),
+          .request = encode(pending.request),
+          .urgency = pending.urgency};
+  const std::string key = digest({job.launch->identity, job.request});
+  if (const auto stored = pending.uses_disk ? disk_.get(key) : std::nullopt) {
+    Compilation compilation = compilation_of({.bytes = *stored}, pending.request);
+    if (is_up_to_date(compilation)) {
+      pending.step = loop_.after({}, [&pending, compilation = std::move(compilation)]() mutable {
+        std::exchange(pending.on_compiled, nullptr)(std::move(compilation));
+      });
+      return;
+    }
+  }
+  // A header can change between two equal requests, so one never waits for the answer to another.
+  job.key = fmt::format("{} {}", key, ++counters_.compilations);
+  pending.step = scheduler_.submit(std::move(job),
+                                   [this, &pending, key](const Reply& reply) { finish_compile(pending, key, reply); });
+}
+
+void Engine::finish_compile(PendingCompile& pending, const std::string& key, const Reply& reply) {
+  Compilation compilation = compilation_of(reply, pending.request);
+  if (add_missed_buffers(compilation, pending.request)) {
+    submit_compile(pending);
+    return;
+  }
+  if (pending.uses_disk && compilation.is_repeatable) {
+    store_on_disk(key, reply.bytes);
+  }
+  std::exchange(pending.on_compiled, nullptr)(std::move(compilation));
+}
+
+bool Engine::is_up_to_date(const Compilation& compilation) const {
+  return std::ranges::all_of(compilation.dependencies, [this](const Dependency& dependency) {
+    std::error_code ignored;
+    const bool exists =
+        fs::exists(dependency.path, ignored) ||
+        (!project_.buffers().empty() && project_.buffers().contains(real_path(dependency.path).string()));
+    return dependency.digest == (exists ? digest({project_.text_or_nothing(dependency.path)}) : "");
+  });
+}
+
+// Sending every open buffer with every request would cost in proportion to their number. So the front end reads the
+// disk, and if it turns out to have read a file that is open with other text, it is asked again.
+bool Engine::add_missed_buffers(const Compilation& compilation, CompileRequest& request) {
+  bool missed = false;
+  for (const Dependency& dependency :
+       project_.buffers().empty() ? std::vector<Dependency>() : compilation.dependencies) {
+    const auto buffer = project_.buffers().find(real_path(dependency.path).string());
+    if (buffer == project_.buffers().end() || buffer->first == request.path ||
+        request.buffers.insert_or_assign(buffer->first, buffer->second).second == false) {
+      continue;
+    }
+    included_buffers_.insert(buffer->first);
+    missed = missed || digest({buffer->second}) != dependency.digest;
+  }
+  return missed;
+}
+
+AdaptiveDelay& Engine::slow_delay(const std::string& target) {
+  return slow_delays_.try_emplace(target, 300ms, 2s).first->second;
+}
+
+Subscription Engine::analyze(const Target& target, const AnalysisRequest& request, Urgency urgency, Pace pace,
+                             std::function<void(Analysis)> on_analyzed) {
+  const auto answer = [&](Analysis analysis) {
+    return loop_.after({},
+                       [on_analyzed, analysis = std::move(analysis)]() mutable { on_analyzed(std::move(analysis)); });
+  };
+  const bool is_inspection = request.detail != Detail::figures;
+  Job job{.urgency = urgency, .is_slow = target.analyzer->is_slow || is_inspection};
+  try {
+    job.launch = launch_of(target.name() + (needs_lines(request.detail) ? " lines" : ""),
+                           [&] { return target.analyzer->launch(target.gpu, options_.tools, request.detail); });
+  } catch (const Error& error) {
+    return answer({.status = Status::failed, .reason = error.what(), .tool_is_missing = true});
+  }
+  // The reflection follows from the SPIR-V, but for names, which make no difference to an analyzer.
+  job.key = digest({job.launch->identity, bytes_of(request.module.spirv),
+                    fmt::format("{} {}", request.wave_size, static_cast<int>(request.detail))});
+  const bool uses_disk = options_.use_disk_cache && job.launch->identity_is_complete && !request.is_probe() &&
+                         (urgency == Urgency::batch || target.analyzer->is_slow);
+  auto cached = memory_.get(job.key);
+  if (!cached && uses_disk) {
+    cached = disk_.get(job.key);
+  }
+  if (cached) {
+    return answer(analysis_of({.bytes = std::move(*cached)}));
+  }
+  job.request = encode(request);
+  job.on_finished = [this, key = job.key, name = target.name(), uses_disk, is_inspection](const Reply& reply) {
+    ++(is_inspection ? counters_.inspections : counters_.analyses);
+    // A failure may be the machine's and not the shader's. It is tried again at the next edit or save, and no sooner.
+    if (analysis_of(reply).status != Status::failed) {
+      slow_delay(name).record(reply.elapsed);
+      memory_.put(key, reply.bytes);
+      if (uses_disk) {
+        store_on_disk(key, reply.bytes);
+      }
+    }
+  };
+  auto on_reply = [on_analyzed = std::move(on_analyzed)](const Reply& reply) { on_analyzed(analysis_of(reply)); };
+  if (!target.analyzer->is_slow || pace == Pace::at_once || scheduler_.has_job(job.key)) {
+    return scheduler_.submit(std::move(job), std::move(on_reply));
+  }
+  auto step = std::make_shared<Subscription>();
+  *step = loop_.after(slow_delay(target.name()).value(), [this, &submitted = *step, job = std::move(job), on_reply] {
+    submitted = scheduler_.submit(job, on_reply);
+  });
+  return Subscription([step] {});
+}
+
+}  // namespace shadergauge

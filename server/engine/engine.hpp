@@ -1,0 +1,81 @@
+#pragma once
+
+#include <set>
+
+#include "engine/adaptive_delay.hpp"
+#include "engine/cache.hpp"
+#include "engine/scheduler.hpp"
+#include "engine/worker_pool.hpp"
+#include "project/project.hpp"
+#include "system/limits.hpp"
+
+namespace shadergauge {
+
+struct EngineOptions {
+  int jobs = 0;  ///< 0: one for each CPU that this process may use.
+  double timeout_seconds = limits::default_timeout_seconds;
+  double idle_seconds = 120;
+  bool use_disk_cache = true;
+  ToolPaths tools;
+
+  bool operator==(const EngineOptions&) const = default;
+};
+
+/// Work that a worker really did, as opposed to what came from a cache.
+struct EngineCounters {
+  size_t compilations = 0;
+  size_t analyses = 0;
+  size_t inspections = 0;  ///< For pressure or disassembly.
+};
+
+enum class Pace { at_once, while_typing };
+
+/// The front end and the analyzers as two asynchronous calls, behind the caches and the one scheduler.
+/// Neither calls back from inside the call. Dropping a subscription makes its work obsolete.
+class Engine {
+ public:
+  Engine(EventLoop& loop, const EngineOptions& options);
+
+  void configure(const EngineOptions& options);
+  /// Told once if the disk cache cannot be written. The work goes on without it.
+  void on_warning(std::function<void(const std::string&)> callback) { on_warning_ = std::move(callback); }
+
+  /// If the front end itself fails, the compilation has one `failed` unit.
+  Subscription compile(CompileRequest request, Urgency urgency, std::function<void(Compilation)> on_compiled);
+  /// While typing, a slow analyzer waits about as long as it takes to run, unless its answer is known or under way.
+  Subscription analyze(const Target& target, const AnalysisRequest& request, Urgency urgency, Pace pace,
+                       std::function<void(Analysis)> on_analyzed);
+
+  EventLoop& loop() { return loop_; }
+  Project& project() { return project_; }
+  const Scheduler& scheduler() const { return scheduler_; }
+  const EngineCounters& counters() const { return counters_; }
+  const EngineOptions& options() const { return options_; }
+
+ private:
+  struct PendingCompile;
+
+  std::shared_ptr<const Launch> launch_of(const std::string& name, const std::function<Launch()>& make);
+  void submit_compile(PendingCompile& pending);
+  void finish_compile(PendingCompile& pending, const std::string& key, const Reply& reply);
+  bool is_up_to_date(const Compilation& compilation) const;
+  bool add_missed_buffers(const Compilation& compilation, CompileRequest& request);
+  AdaptiveDelay& slow_delay(const std::string& target);
+  void store_on_disk(const std::string& key, const std::string& bytes);
+
+  EventLoop& loop_;
+  EngineOptions options_;
+  Project project_;
+  WorkerPool pool_;
+  Scheduler scheduler_;
+  MemoryCache memory_;
+  DiskCache disk_;
+  EngineCounters counters_;
+  std::function<void(const std::string&)> on_warning_;
+  std::map<std::string, std::shared_ptr<const Launch>> launches_;
+  TimePoint launches_made_;
+  std::map<std::string, AdaptiveDelay> slow_delays_;
+  std::set<std::string> included_buffers_;  ///< The buffers that some shader has included. Only these are sent.
+};
+
+}  // namespace shadergauge

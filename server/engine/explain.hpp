@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "engine/result.hpp"
+
+namespace shadergauge {
+
+/// Finds which lines hold a result's registers, by a second compile that carries line information. The result must
+/// have figures, and have been evaluated with `keep_lines`. Never calls back from inside this call.
+Subscription explain(Engine& engine, const Result& result, Detail detail, Urgency urgency,
+                     std::function<void(std::shared_ptr<const Explanation>)> on_explained);
+
+/// Whether it breaks a budget that fewer live registers would mend.
+bool wants_explanation(const Result& result);
+
+}  // namespace shadergauge

@@ -1,0 +1,54 @@
+#include "engine/explanation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "system/files.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+
+std::optional<int> Explanation::index_of(const std::string& file) const {
+  const auto found = std::ranges::find(files, file);
+  return found == files.end() ? std::nullopt : std::optional(static_cast<int>(found - files.begin()));
+}
+
+std::vector<Holder> Explanation::main_holders() const {
+  constexpr size_t most = 3;
+  std::vector<Holder> holders;
+  for (const Holder& holder : pressure.holders) {
+    if (holder.at.line > 0 && holders.size() < most && holder.registers * 20 >= pressure.peak_registers) {
+      holders.push_back(holder);
+    }
+  }
+  return holders;
+}
+
+std::string Explanation::describe_line(const SourceLine& at, const std::string& reading) const {
+  if (at.line == 0) {
+    return "the stage's inputs and set-up";
+  }
+  const std::string file = location_of(at).file;
+  return file == reading ? fmt::format("line {}", at.line)
+                         : fmt::format("{}:{}", fs::path(file).filename().string(), at.line);
+}
+
+std::string Explanation::describe_holder(const Holder& holder, const std::string& reading, Markup markup) const {
+  const std::string line = describe_line(holder.at, reading);
+  const std::string place = markup == Markup::markdown ? escape_markdown(line) : line;
+  return holder.variable.empty() ? fmt::format("{} from {}", holder.registers, place)
+                                 : fmt::format("{} from `{}` ({})", holder.registers, holder.variable, place);
+}
+
+std::string Explanation::describe_peak(std::string_view register_word, const std::string& reading,
+                                       Markup markup) const {
+  std::vector<std::string> parts;
+  for (const Holder& holder : main_holders()) {
+    parts.push_back(describe_holder(holder, reading, markup));
+  }
+  return fmt::format("{} {} live here{}{}", pressure.peak_registers, register_word, parts.empty() ? "" : ": ",
+                     join(parts, ", "));
+}
+
+}  // namespace shadergauge

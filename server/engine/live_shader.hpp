@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/adaptive_delay.hpp"
+#include "engine/result.hpp"
+
+namespace shadergauge {
+
+enum class Trigger {
+  saved,      ///< Opened or saved. No wait, and its results are the ones that later edits are compared with.
+  edited,     ///< Waits for more typing.
+  refreshed,  ///< Something else changed under unsaved text. No wait.
+};
+
+/// Keeps one shader's results in step with its text: the debounce, and "the newest edit wins".
+class LiveShader {
+ public:
+  using OnReport = std::function<void(FileReport)>;
+
+  struct Callbacks {
+    /// Starts an evaluation of the text as it is at that moment.
+    std::function<Subscription(Trigger, OnReport)> evaluate;
+    /// A report on the newest text. None comes for text that has changed since.
+    OnReport on_current;
+    /// A report on the text as it was saved. It comes before `on_current`, or without it if typing has gone on.
+    std::function<void(const FileReport&)> on_saved;
+  };
+
+  /// How long the evaluation of saved text may go on after an edit, for the sake of its budget warnings.
+  static constexpr Duration saved_text_time = std::chrono::milliseconds(700);
+
+  LiveShader(Clock& clock, Callbacks callbacks) : clock_(clock), callbacks_(std::move(callbacks)) {}
+
+  /// `fixed_wait` replaces the adaptive wait after an edit.
+  void trigger(Trigger trigger, std::optional<Duration> fixed_wait = std::nullopt);
+  /// Whether the last report was on the newest text.
+  bool is_current() const { return is_current_; }
+
+ private:
+  void start(Trigger trigger);
+
+  Clock& clock_;
+  Callbacks callbacks_;
+  AdaptiveDelay wait_{std::chrono::milliseconds(50), std::chrono::milliseconds(500)};
+  uint64_t generation_ = 0;
+  bool is_current_ = false;
+  Subscription wait_timer_;
+  Subscription evaluation_;
+  Subscription saved_evaluation_;
+  Subscription saved_timer_;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,57 @@
+#include "engine/result.hpp"
+
+#include <fmt/core.h>
+
+#include "cost/wording.hpp"
+
+namespace shadergauge {
+
+bool Result::is_over_budget() const {
+  return std::ranges::any_of(findings, [](const BudgetFinding& finding) { return finding.value.has_value(); });
+}
+
+std::string Result::key() const {
+  return fmt::format("{}\n{}\n{}\n{}", entry, stage ? name_of(*stage) : "", variant, target.name());
+}
+
+std::string Result::tag() const {
+  return (variant == Variant().name ? "" : variant + ", ") + target.short_name();
+}
+
+Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding) {
+  std::string message = describe_finding(finding, result.register_word());
+  if (!finding.value) {
+    message +=
+        result.status == Status::ok ? ": this compiler does not report that figure" : ": the shader is unsupported";
+  }
+  const std::string variant = result.variant == Variant().name ? "" : ", variant " + result.variant;
+  Diagnostic diagnostic{result.at, Severity::warning, DiagnosticCode::budget,
+                        fmt::format("{} ({}{})", message, result.target.name(), variant)};
+  const auto& explanation = result.explanation;
+  if (explanation && explanation->is_available() && is_about_registers(finding, result.metrics())) {
+    const Location peak = explanation->location_of(explanation->pressure.peak_at);
+    diagnostic.related.push_back({peak, explanation->describe_peak(result.register_word(), peak.file)});
+    for (const Holder& holder : explanation->main_holders()) {
+      diagnostic.related.push_back({explanation->location_of(holder.at),
+                                    fmt::format("{} holds {} {} at the peak",
+                                                holder.variable.empty() ? "this line" : "`" + holder.variable + "`",
+                                                holder.registers, result.register_word())});
+    }
+  }
+  diagnostic.related.push_back({finding.rule.written_at, "the budget is set here"});
+  return diagnostic;
+}
+
+std::vector<Diagnostic> diagnostics_of(const Result& result) {
+  std::vector<Diagnostic> diagnostics = result.problems;
+  for (const BudgetFinding& finding : result.findings) {
+    diagnostics.push_back(budget_diagnostic(result, finding));
+  }
+  return diagnostics;
+}
+
+bool FileReport::is_complete() const {
+  return std::ranges::none_of(results, &Result::is_pending);
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/explanation.hpp"
+#include "project/config.hpp"
+
+namespace shadergauge {
+
+/// One unit on one target.
+struct Result {
+  Location at;  ///< The shader, and the entry point in it.
+  Language language = Language::glsl;
+  std::optional<Stage> stage;
+  std::string entry;
+  std::string variant;
+  Target target;
+  std::string frontend;
+  Status status = Status::ok;
+  bool is_pending = false;  ///< Its analyzer has not answered yet.
+  bool needs_stage = false;
+  Analysis analysis;
+  /// From the configuration, the front end and the analyzer. Those of the budget are made from `findings`.
+  std::vector<Diagnostic> problems;
+  std::vector<BudgetRule> budget;
+  std::vector<BudgetFinding> findings;
+  int wave_size = 0;  ///< As configured.
+  std::shared_ptr<const CompiledUnit> unit;
+  std::shared_ptr<const Explanation> explanation;  ///< Null until it has been asked for.
+
+  bool has_figures() const { return status == Status::ok && !is_pending; }
+  const Metrics& metrics() const { return analysis.metrics; }
+  const std::string& register_word() const { return target.analyzer->register_word; }
+  bool is_over_budget() const;
+  /// Tells the results of one file apart, and stays the same across edits.
+  std::string key() const;
+  /// "gfx1201", or "high, gfx1201" for a variant.
+  std::string tag() const;
+};
+
+Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding);
+/// The problems, then the budget's findings.
+std::vector<Diagnostic> diagnostics_of(const Result& result);
+
+struct FileReport {
+  std::string path;
+  std::vector<Result> results;            ///< By variant, then entry point, then target.
+  std::vector<std::string> dependencies;  ///< The files whose change, coming or going could change the results.
+  std::vector<std::string> variants;      ///< All that are configured, whichever were evaluated.
+  std::shared_ptr<const Config> config;
+  bool is_foreign = false;
+  std::string includer;
+
+  bool is_complete() const;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "system/clock.hpp"
+#include "system/launch.hpp"
+
+namespace shadergauge {
+
+struct Reply {
+  std::string bytes;
+  std::string failure;  ///< Why there is no answer, for the user. Empty if there is one.
+  Duration elapsed{};
+};
+
+/// Gets one request answered by a worker. Tests supply one that they hold and release.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+  /// Calls back once, never from inside this call. Dropping the subscription before then kills the worker.
+  virtual Subscription run(const Launch& launch, const std::string& request, std::function<void(Reply)> on_reply) = 0;
+};
+
+}  // namespace shadergauge

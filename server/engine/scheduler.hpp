@@ -1,0 +1,85 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+
+#include "engine/runner.hpp"
+
+namespace shadergauge {
+
+enum class Urgency {
+  editing,  ///< The document being edited.
+  open,     ///< Any other open document.
+  batch,    ///< A check of many files.
+};
+
+struct Job {
+  std::string key;  ///< Jobs with one key have one answer, and run once.
+  std::shared_ptr<const Launch> launch;
+  std::string request;
+  Urgency urgency = Urgency::batch;
+  bool is_slow = false;  ///< It may take seconds, or nobody is waiting for it to see figures.
+  /// Gets the reply even if the job has become obsolete, so that the work can be cached.
+  std::function<void(const Reply&)> on_finished;
+};
+
+/// The one limit on concurrent jobs, and their order.
+///
+/// - Quick jobs go before slow ones, then by urgency, then in the order given.
+/// - An editor's slow jobs leave one slot free. If slow jobs hold every slot all the same (there is only one, or a
+///   batch took them), an editor's quick job has the youngest of them killed and queued again.
+/// - A job that nobody wants any more gets `grace` to finish, since a warm worker is worth more than a few
+///   milliseconds. Jobs for the same kind of worker wait for it rather than start a cold one. Then it is killed.
+class Scheduler {
+ public:
+  static constexpr Duration grace = std::chrono::milliseconds(300);
+  /// A slow job is not killed for its slot before it has run this long: most are about to finish.
+  static constexpr Duration shortest_turn = std::chrono::milliseconds(30);
+
+  Scheduler(Clock& clock, Runner& runner, size_t limit) : clock_(clock), runner_(runner), limit_(limit) {}
+
+  /// Running jobs finish; no new one starts until there is room under the new limit.
+  void set_limit(size_t limit);
+  /// Never calls back from inside this call. Dropping the subscription makes the job obsolete.
+  Subscription submit(Job job, std::function<void(const Reply&)> on_reply);
+  bool has_job(const std::string& key) const { return entries_.contains(key); }
+
+  size_t limit() const { return limit_; }
+  size_t running() const { return running_.size(); }
+  size_t most_running() const { return most_running_; }
+
+ private:
+  struct Entry {
+    Job job;
+    uint64_t order = 0;
+    std::map<uint64_t, std::function<void(const Reply&)>> waiters;
+    Subscription run;
+    TimePoint started;
+    Subscription grace_timer;
+  };
+  using Rank = std::tuple<bool, Urgency, uint64_t>;
+
+  static Rank rank_of(const Entry& entry) { return {entry.job.is_slow, entry.job.urgency, entry.order}; }
+  void withdraw(Entry& entry, uint64_t waiter);
+  void dispatch_soon();
+  void dispatch();
+  bool must_wait(const Entry& entry) const;
+  void make_room();
+  void start(Entry& entry);
+  void finish(Entry& entry, const Reply& reply);
+  std::shared_ptr<Entry> remove(Entry& entry);
+
+  Clock& clock_;
+  Runner& runner_;
+  size_t limit_;
+  size_t most_running_ = 0;
+  uint64_t counter_ = 0;
+  std::map<std::string, std::shared_ptr<Entry>> entries_;
+  std::map<Rank, Entry*> waiting_;
+  std::vector<Entry*> running_;
+  Subscription dispatch_timer_;
+  Subscription room_timer_;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "engine/runner.hpp"
+#include "system/event_loop.hpp"
+
+namespace shadergauge {
+
+/// Long-lived children. A request goes to the idle worker of its kind that was used last, or to a new one. A worker
+/// that crashes, floods its output or passes the time limit fails that one request and is not used again.
+class WorkerPool final : public Runner {
+ public:
+  struct Limits {
+    Duration request_time = std::chrono::seconds(30);
+    Duration idle_time = std::chrono::minutes(2);
+    size_t idle_workers = 32;
+  };
+
+  explicit WorkerPool(EventLoop& loop);
+  ~WorkerPool() override;
+
+  void set_limits(const Limits& limits) { limits_ = limits; }
+  Subscription run(const Launch& launch, const std::string& request, std::function<void(Reply)> on_reply) override;
+
+ private:
+  struct Worker;
+
+  Worker& acquire(const Launch& launch);
+  void receive(Worker& worker, std::string_view bytes);
+  void keep_output(Worker& worker, std::string_view bytes);
+  void notice_end(Worker& worker);
+  void rest(Worker& worker, Duration worked_for);
+  void fail(Worker& worker, const std::string& what_happened);
+  void remove(const Worker& worker);
+
+  EventLoop& loop_;
+  Limits limits_;
+  std::list<std::unique_ptr<Worker>> workers_;  ///< The one that became idle last comes first.
+  uint64_t requests_ = 0;
+  bool has_swept_ = false;
+};
+
+}  // namespace shadergauge

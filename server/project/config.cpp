@@ -1,0 +1,268 @@
+#include "project/config.hpp"
+
+#include <fmt/core.h>
+
+#include "project/toml_reader.hpp"
+#include "system/error.hpp"
+#include "system/limits.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+using Node = const toml::node&;
+using Keys = std::vector<TomlReader::Key>;
+
+constexpr int format_version = 1;
+
+/// As a shader would write it. A boolean becomes 1 or 0, since `#if true` is false.
+std::string value_text(Node node) {
+  if (node.is_floating_point()) {
+    const std::string text = fmt::format("{}", node.as_floating_point()->get());
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+  }
+  if (node.is_integer() || node.is_boolean()) {
+    return std::to_string(node.value_or<int64_t>(0));
+  }
+  if (!node.is_string()) {
+    throw Error("expected a number, a boolean or a string");
+  }
+  return string_of(node);
+}
+
+Stage stage_of(Node node) {
+  const auto stage = parse_stage(string_of(node));
+  return stage ? *stage : static_cast<Stage>(choice_of(node, stage_names()));
+}
+
+void read_define(std::string_view name, Node value, std::map<std::string, std::string>& defines) {
+  require_valid_define(name, value_text(value));
+  defines[std::string(name)] = value_text(value);
+}
+
+void read_defines(TomlReader& reader, Node table, std::map<std::string, std::string>& defines) {
+  reader.read_entries(table, [&](const toml::key& name, Node value) { read_define(name.str(), value, defines); });
+}
+
+void read_constants(TomlReader& reader, Node table, std::map<std::string, Setting>& constants) {
+  reader.read_entries(table, [&](const toml::key& name, Node value) {
+    constants[std::string(name.str())] = {value_text(value), reader.locate(value.source())};
+  });
+}
+
+void read_names(TomlReader& reader, Node node, std::vector<std::string>& names) {
+  reader.read_strings(node, [&](const std::string& name, const Location&) {
+    if (std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+  });
+}
+
+void read_globs(TomlReader& reader, Node node, std::vector<std::string>& globs) {
+  constexpr int most_alternations = 8;  // Each multiplies the work of a match.
+  reader.read_strings(node, [&](const std::string& glob, const Location&) {
+    if (glob.empty() || std::ranges::count(glob, '{') > most_alternations) {
+      throw Error(
+          fmt::format("expected a pattern such as \"post/*.hlsl\", with at most {} {{a,b}} groups", most_alternations));
+    }
+    globs.push_back(replace_all(glob, "\\", "/"));
+  });
+}
+
+Variant read_variant(TomlReader& reader, std::string_view name, Node table) {
+  Variant variant{std::string(name)};
+  reader.read_entries(table, [&](const toml::key& key, Node value) {
+    if (key == "defines") {
+      read_defines(reader, value, variant.defines);
+    } else if (key == "constants") {
+      read_constants(reader, value, variant.constants);
+    } else if (key == "stage") {
+      variant.stage = stage_of(value);
+    } else if (key == "entry") {
+      read_names(reader, value, variant.entries);
+    } else if (parse_number(key.str().substr(0, 1))) {
+      variant.constants[std::string(key.str())] = {value_text(value), reader.locate(value.source())};
+    } else {
+      read_define(key.str(), value, variant.defines);
+    }
+  });
+  return variant;
+}
+
+std::vector<Variant> read_variants(TomlReader& reader, Node table) {
+  if (table.is_table() && table.as_table()->size() > limits::variants) {
+    throw Error(fmt::format("there are more variants than the limit of {}", limits::variants));
+  }
+  std::vector<Variant> variants;
+  reader.read_entries(
+      table, [&](const toml::key& name, Node value) { variants.push_back(read_variant(reader, name.str(), value)); });
+  return variants;
+}
+
+Keys budget_keys(TomlReader& reader, const std::string& scope, std::vector<BudgetRule>& rules) {
+  Keys keys;
+  const auto add = [&](Metric metric, bool is_floor) {
+    const BudgetRule blank{scope, metric, is_floor};
+    keys.push_back({blank.key(), [&reader, &rules, blank](Node value) {
+                      BudgetRule rule = blank;
+                      if (!value.is_boolean() || value.value_or(true)) {
+                        rule.limit = amount_of(value);
+                      }
+                      if (rule.metric == Metric::occupancy && rule.limit > 100) {
+                        throw Error("occupancy is a percentage, from 0 to 100");
+                      }
+                      rule.written_at = reader.locate(value.source());
+                      rules.push_back(std::move(rule));
+                    }});
+  };
+  for (const Metric metric : all_metrics()) {
+    add(metric, false);
+  }
+  add(Metric::occupancy, true);
+  add(Metric::waves, true);
+  return keys;
+}
+
+void read_budget(TomlReader& reader, Node table, std::vector<BudgetRule>& rules) {
+  Keys keys = budget_keys(reader, "", rules);
+  reader.read_entries(table, [&](const toml::key& key, Node value) {
+    const std::string name(key.str());
+    if (value.is_table() && !parse_metric(name)) {
+      keys.push_back({name, [&, name](Node scoped) {
+                        const std::string scope = find_analyzer(name) != nullptr ? name : parse_target(name).name();
+                        reader.read_keys(scoped, budget_keys(reader, scope, rules));
+                      }});
+    }
+  });
+  if (table.is_table()) {
+    reader.read_keys(table, keys);
+  }
+  // Within one table a target's rule wins over its compiler's, and that over the general one.
+  std::ranges::stable_sort(rules, {}, [](const BudgetRule& rule) { return rule.scope.size(); });
+}
+
+void read_targets(TomlReader& reader, Node node, std::vector<Target>& targets) {
+  if (node.is_array() && node.as_array()->empty()) {
+    throw Error("expected at least one target");
+  }
+  reader.read_strings(node, [&](const std::string& name, const Location&) { targets.push_back(parse_target(name)); });
+}
+
+void read_include_dirs(TomlReader& reader, Node node, std::vector<std::string>& folders) {
+  reader.read_strings(node, [&](const std::string& folder, const Location& where) {
+    folders.push_back(reader.resolve(folder).string());
+    if (!is_folder(folders.back())) {  // The build may not have made it yet.
+      reader.warn(where, fmt::format("there is no folder '{}'", folder));
+    }
+  });
+}
+
+int wave_size_of(Node node) {
+  const auto size = node.is_integer() ? node.value_or<int64_t>(0) : 0;
+  if (size != 32 && size != 64) {
+    throw Error("wave_size is 32 or 64");
+  }
+  return static_cast<int>(size);
+}
+
+/// The keys that can stand at the top of the file, in a `[[shader]]` block and in a comment.
+Keys shader_keys(TomlReader& reader, ShaderSettings& settings) {
+  return {
+      {"targets", [&](Node node) { read_targets(reader, node, settings.targets); }},
+      {"language",
+       [&](Node node) {
+         settings.language = static_cast<Language>(choice_of(node, {"glsl", "hlsl"}));
+       }},
+      {"stage", [&](Node node) { settings.stage = stage_of(node); }},
+      {"entry", [&](Node node) { read_names(reader, node, settings.entries); }},
+      {"dialect",
+       [&](Node node) {
+         settings.strict_vulkan = choice_of(node, {"any", "vulkan"}) == 1;
+       }},
+      {"frontend",
+       [&](Node node) {
+         settings.hlsl_compiler = static_cast<HlslCompiler>(choice_of(node, {"auto", "glslang", "dxc"}));
+       }},
+      {"wave_size", [&](Node node) { settings.wave_size = wave_size_of(node); }},
+      {"include_dirs", [&](Node node) { read_include_dirs(reader, node, settings.include_dirs); }},
+      {"include_map",
+       [&](Node node) {
+         reader.read_entries(node, [&](const toml::key& prefix, Node folder) {
+           settings.include_map[replace_all(std::string(prefix.str()), "\\", "/")] =
+               reader.resolve(string_of(folder)).string();
+         });
+       }},
+      {"defines", [&](Node node) { read_defines(reader, node, settings.defines); }},
+      {"constants", [&](Node node) { read_constants(reader, node, settings.constants); }},
+      {"variants", [&](Node node) { settings.variants = read_variants(reader, node); }},
+      {"budget", [&](Node node) { reader.read_harmless([&] { read_budget(reader, node, settings.budget); }); }},
+  };
+}
+
+void read_blocks(TomlReader& reader, Node node, std::vector<ShaderBlock>& blocks) {
+  if (!node.is_array()) {
+    throw Error("write [[shader]], with two brackets on each side");
+  }
+  for (Node table : *node.as_array()) {
+    ShaderBlock& block = blocks.emplace_back();
+    Keys keys = shader_keys(reader, block.settings);
+    keys.push_back({"files", [&](Node files) { read_globs(reader, files, block.files); }});
+    reader.read_keys(table, keys);
+    if (table.is_table() && !table.as_table()->contains("files")) {
+      reader.report(table.source(), "a [[shader]] block needs `files`, such as files = \"post/*.hlsl\"");
+    }
+  }
+}
+
+void read_version(Node node) {
+  if (amount_of(node) != format_version) {
+    throw Error(fmt::format("this shadergauge reads version {} of the format. Update shadergauge to read this file.",
+                            format_version));
+  }
+}
+
+}  // namespace
+
+Config parse_config(const fs::path& path, std::string_view text) {
+  Config config{path};
+  TomlReader reader({path.string()}, config.problems);
+  Keys keys = shader_keys(reader, config.settings);
+  keys.push_back({"version", read_version});
+  keys.push_back({"exclude", [&](Node node) { read_globs(reader, node, config.exclude); }});
+  keys.push_back({"shader", [&](Node node) { read_blocks(reader, node, config.blocks); }});
+  std::string lines;  // TOML refuses a lone CR.
+  for (const std::string_view line : split_lines(text)) {
+    lines.append(line).append("\n");
+  }
+  reader.read_keys(reader.parse(lines), keys);
+  return config;
+}
+
+void apply_comments(const fs::path& shader, std::string_view text, ShaderSettings& settings, ConfigProblems& problems) {
+  constexpr std::string_view marker = "shadergauge:";
+  if (!contains(text, marker)) {
+    return;
+  }
+  int number = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    const size_t start = line.find(marker);
+    const std::string_view before = trim(line.substr(0, start));
+    const bool is_block = before.ends_with("/*");
+    // A setting that has itself been commented out does not count.
+    if (start == std::string_view::npos || !(is_block || before.ends_with("//")) ||
+        contains(before.substr(0, before.find_last_not_of("/*") + 1), "//")) {
+      continue;
+    }
+    const size_t toml_start = start + marker.size();
+    std::string_view toml = line.substr(toml_start);
+    toml = is_block ? toml.substr(0, toml.find("*/")) : toml;
+    TomlReader reader({shader.string(), number, static_cast<int>(count_characters(line.substr(0, toml_start))) + 1},
+                      problems);
+    ShaderSettings layer;
+    reader.read_keys(reader.parse(toml), shader_keys(reader, layer));
+    overlay(settings, layer);
+  }
+}
+
+}  // namespace shadergauge

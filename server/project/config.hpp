@@ -1,0 +1,35 @@
+#pragma once
+
+#include "project/settings.hpp"
+
+namespace shadergauge {
+
+constexpr std::string_view config_file_name = "shadergauge.toml";
+
+struct ShaderBlock {
+  std::vector<std::string> files;
+  ShaderSettings settings;
+};
+
+/// Mistakes in a configuration. Each is located, and offers the nearest valid name where there is one.
+struct ConfigProblems {
+  std::vector<Diagnostic> diagnostics;
+  /// One of them could change what is compiled, so any figure might be another shader's. A wrong budget cannot.
+  bool blocks_figures = false;
+};
+
+/// One shadergauge.toml. Its paths have been made absolute.
+struct Config {
+  fs::path path;
+  ShaderSettings settings;
+  std::vector<ShaderBlock> blocks;
+  std::vector<std::string> exclude;
+  ConfigProblems problems;
+};
+
+Config parse_config(const fs::path& path, std::string_view text);
+
+/// Lays each `// shadergauge: ...` comment of the text over the settings. Paths in them are relative to the shader.
+void apply_comments(const fs::path& shader, std::string_view text, ShaderSettings& settings, ConfigProblems& problems);
+
+}  // namespace shadergauge

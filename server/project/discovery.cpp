@@ -1,0 +1,75 @@
+#include "project/discovery.hpp"
+
+#include <fmt/core.h>
+
+#include "frontend/file_names.hpp"
+#include "project/glob.hpp"
+#include "system/error.hpp"
+
+namespace shadergauge {
+namespace {
+
+/// `blur.comp.spv` beside `blur.comp` or `blur.comp.glsl`.
+bool is_build_product(const fs::path& path, const NameHints& hints) {
+  const fs::path source = fs::path(path).replace_extension();
+  return hints.language == Language::spirv && source.has_extension() &&
+         (is_file(source) || is_file(source.string() + ".glsl") || is_file(source.string() + ".hlsl"));
+}
+
+}  // namespace
+
+Discovery::Discovery(Project& project, const std::vector<fs::path>& paths) : project_(project) {
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) {
+      throw Error(fmt::format("cannot read {}: {}", path.string(), error.message()));
+    }
+    if (!fs::is_directory(status)) {
+      files_[real_path(path).string()] = true;
+    } else if (visited_.insert(real_path(path)).second) {
+      folders_.push_back(real_path(path));
+    }
+  }
+}
+
+void Discovery::advance() {
+  const fs::path folder = std::move(folders_.back());
+  folders_.pop_back();
+  const auto config = project_.config_for_folder(folder);
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with('.') || name == "node_modules" ||
+        (config && matches_any_glob(config->exclude, relative_name(entry->path(), config->path.parent_path())))) {
+      continue;
+    }
+    std::error_code ignored;
+    const fs::path path = entry->is_symlink(ignored) ? real_path(entry->path()) : entry->path();
+    if (entry->is_directory(ignored)) {
+      // A link to a folder above is a loop, even where that folder lies outside what was asked for.
+      const bool leads_up = !relative_name(folder, path).starts_with("..");
+      if (!leads_up && visited_.insert(path).second) {
+        folders_.push_back(path);
+      }
+    } else if (const NameHints hints = hints_from_name(name);
+               hints.is_shader_name && entry->is_regular_file(ignored) && !is_build_product(path, hints)) {
+      files_.emplace(path.string(), false);
+    }
+  }
+  if (error) {
+    throw Error(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  }
+}
+
+std::vector<FoundFile> Discovery::files() const {
+  std::vector<FoundFile> list;
+  list.reserve(files_.size());
+  for (const auto& [path, is_named] : files_) {
+    list.push_back({path, is_named});
+  }
+  return list;
+}
+
+}  // namespace shadergauge

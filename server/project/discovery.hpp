@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+
+#include "project/project.hpp"
+
+namespace shadergauge {
+
+struct FoundFile {
+  fs::path path;          ///< Its real path.
+  bool is_named = false;  ///< The user named it, rather than a folder that it is in.
+};
+
+/// Finds the shaders under files and folders, a folder at a time so that a server can do other work in between.
+///
+/// Inside folders it leaves out what `exclude` matches, hidden folders such as `.git`, `node_modules`, and a `.spv`
+/// file that lies beside its source. It follows links, and visits each real file and folder once.
+class Discovery {
+ public:
+  /// Throws Error for a path that does not exist.
+  Discovery(Project& project, const std::vector<fs::path>& paths);
+
+  bool is_done() const { return folders_.empty(); }
+  /// Reads one folder. Throws Error if it cannot, since its shaders would pass unseen.
+  void advance();
+  /// In order of path.
+  std::vector<FoundFile> files() const;
+
+ private:
+  Project& project_;
+  std::vector<fs::path> folders_;
+  std::set<fs::path> visited_;
+  std::map<std::string, bool> files_;
+};
+
+}  // namespace shadergauge

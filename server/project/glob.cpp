@@ -1,0 +1,58 @@
+#include "project/glob.hpp"
+
+#include <algorithm>
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+/// Wildcard matching over any sequence: on a mismatch, the last star takes one more item.
+bool matches_sequence(const auto& pattern, const auto& items, const auto& is_star, const auto& matches_item) {
+  size_t at = 0;
+  size_t star = std::string_view::npos;
+  size_t star_item = 0;
+  for (size_t item = 0; item < items.size();) {
+    if (at < pattern.size() && is_star(pattern[at])) {
+      star = at++;
+      star_item = item;
+    } else if (at < pattern.size() && matches_item(pattern[at], items[item])) {
+      ++at;
+      ++item;
+    } else if (star != std::string_view::npos) {
+      at = star + 1;
+      item = ++star_item;
+    } else {
+      return false;
+    }
+  }
+  return std::all_of(pattern.begin() + static_cast<std::ptrdiff_t>(at), pattern.end(), is_star);
+}
+
+bool matches_name(std::string_view pattern, std::string_view name) {
+  return matches_sequence(
+      pattern, name, [](char wanted) { return wanted == '*'; },
+      [](char wanted, char character) { return wanted == '?' || wanted == character; });
+}
+
+}  // namespace
+
+bool matches_glob(std::string_view pattern, std::string_view path) {
+  const size_t open = pattern.find('{');
+  if (const size_t close = pattern.find('}', open); close != std::string_view::npos) {
+    return std::ranges::any_of(split(pattern.substr(open + 1, close - open - 1), ','), [&](std::string_view choice) {
+      return matches_glob(std::string(pattern.substr(0, open)).append(choice).append(pattern.substr(close + 1)), path);
+    });
+  }
+  std::vector<std::string_view> names = split(pattern, '/');
+  std::erase_if(names, [](std::string_view name) { return name.empty() || name == "."; });
+  names.emplace_back("**");
+  return matches_sequence(
+      names, split(path, '/'), [](std::string_view name) { return name == "**"; }, matches_name);
+}
+
+bool matches_any_glob(const std::vector<std::string>& patterns, std::string_view path) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_glob(pattern, path); });
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,124 @@
+#include "project/toml_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+
+toml::table TomlReader::parse(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const bool is_windows_path = contains(error.description(), "escape sequence");
+    report(error.source(), std::string(error.description()) +
+                               (is_windows_path ? ". Write a path with forward slashes, or in single quotes." : ""));
+    return {};
+  }
+}
+
+void TomlReader::guard(const toml::node& node, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    report(node.source(), error.what());
+  }
+}
+
+void TomlReader::read_entries(const toml::node& table,
+                              const std::function<void(const toml::key&, const toml::node&)>& read) {
+  if (!table.is_table()) {
+    report(table.source(), "expected a table, such as { name = value }");
+    return;
+  }
+  std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+  for (const auto& [key, value] : *table.as_table()) {
+    entries.emplace_back(&key, &value);
+  }
+  std::ranges::sort(entries, [](const auto& left, const auto& right) {
+    return left.first->source().begin < right.first->source().begin;
+  });
+  for (const auto& entry : entries) {
+    guard(*entry.second, [&] { read(*entry.first, *entry.second); });
+  }
+}
+
+void TomlReader::read_keys(const toml::node& table, const std::vector<Key>& keys) {
+  read_entries(table, [&](const toml::key& key, const toml::node& value) {
+    std::vector<std::string> names;
+    for (const Key& known : keys) {
+      if (known.name == key.str()) {
+        known.read(value);
+        return;
+      }
+      names.push_back(known.name);
+    }
+    report(key.source(), fmt::format("unknown key '{}'.{}", key.str(), suggestion(key.str(), names)));
+  });
+}
+
+void TomlReader::read_strings(const toml::node& node,
+                              const std::function<void(const std::string&, const Location&)>& read) {
+  if (!node.is_array()) {
+    read(string_of(node), locate(node.source()));
+    return;
+  }
+  for (const toml::node& item : *node.as_array()) {
+    guard(item, [&] { read(string_of(item), locate(item.source())); });
+  }
+}
+
+void TomlReader::read_harmless(const std::function<void()>& read) {
+  const bool blocked = problems_.blocks_figures;
+  read();
+  problems_.blocks_figures = blocked;
+}
+
+void TomlReader::report(const toml::source_region& where, std::string message) {
+  problems_.diagnostics.push_back({locate(where), Severity::error, DiagnosticCode::config, std::move(message)});
+  problems_.blocks_figures = true;
+}
+
+void TomlReader::warn(const Location& where, std::string message) {
+  problems_.diagnostics.push_back({where, Severity::warning, DiagnosticCode::config, std::move(message)});
+}
+
+Location TomlReader::locate(const toml::source_region& where) const {
+  const int line = std::max(1, static_cast<int>(where.begin.line));
+  const int column = std::max(1, static_cast<int>(where.begin.column));
+  const int length = where.end.line == where.begin.line ? static_cast<int>(where.end.column) - column : 0;
+  return {origin_.file, origin_.line + line - 1, origin_.column + column - 1, std::max(length, 0)};
+}
+
+fs::path TomlReader::resolve(const std::string& path) const {
+  return real_path(fs::path(origin_.file).parent_path() / replace_all(path, "\\", "/"));
+}
+
+std::string string_of(const toml::node& node) {
+  if (!node.is_string()) {
+    throw Error("expected a string in quotes");
+  }
+  return node.as_string()->get();
+}
+
+double amount_of(const toml::node& node) {
+  const auto value = node.is_number() ? node.value<double>() : std::nullopt;
+  if (!value || !std::isfinite(*value) || *value < 0) {
+    throw Error("expected a number that is 0 or more, with no quotes");
+  }
+  return *value;
+}
+
+size_t choice_of(const toml::node& node, const std::vector<std::string>& choices) {
+  const std::string value = string_of(node);
+  const auto found = std::ranges::find(choices, lower_case(value));
+  if (found == choices.end()) {
+    throw Error(fmt::format("'{}' is not one of {}.{}", value, join(choices, ", "), suggestion(value, choices)));
+  }
+  return static_cast<size_t>(found - choices.begin());
+}
+
+}  // namespace shadergauge
