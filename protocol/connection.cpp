@@ -1,0 +1,178 @@
+#include "protocol/connection.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace protocol {
+namespace {
+
+Json error_object(ErrorCode code, const std::string& message) {
+  return {{"code", static_cast<int>(code)}, {"message", message}};
+}
+
+}  // namespace
+
+void Responder::reply(const Json& result) const {
+  connection_->answer(number_, "result", result);
+}
+
+void Responder::fail(ErrorCode code, const std::string& message) const {
+  connection_->answer(number_, "error", error_object(code, message));
+}
+
+void Responder::hold(std::shared_ptr<void> work) const {
+  if (const auto request = connection_->unanswered_.find(number_); request != connection_->unanswered_.end()) {
+    request->second.work = std::move(work);
+  }
+}
+
+void Connection::receive(std::string_view bytes) {
+  frames_.feed(bytes);
+  for (auto next = frames_.next(); next && phase_ != Phase::exited; next = frames_.next()) {
+    Json message;
+    try {
+      message = next->error.empty() ? parse_json(next->body) : throw std::invalid_argument(next->error);
+    } catch (const std::invalid_argument& error) {
+      send_error(nullptr, ErrorCode::parse_error, error.what());
+      continue;
+    }
+    handle(message);
+  }
+}
+
+void Connection::receive_end() {
+  if (phase_ != Phase::exited) {
+    on_exit_(std::exchange(phase_, Phase::exited) == Phase::shut_down ? 0 : 1);
+  }
+}
+
+void Connection::handle(const Json& message) {
+  static const Json nothing;
+  const auto field = [&](const char* name) -> const Json& { return message.contains(name) ? message[name] : nothing; };
+  const Json& id = field("id");
+  const bool has_id = id.is_string() || id.is_number();
+  if (field("method").is_string() && (has_id || !message.contains("id"))) {
+    if (has_id) {
+      handle_request(field("method").get<std::string>(), id, field("params"));
+    } else {
+      handle_notification(field("method").get<std::string>(), field("params"));
+    }
+  } else if (!message.contains("method") && (message.contains("result") || message.contains("error"))) {
+    const auto awaited = awaited_.extract(id.is_number_unsigned() ? id.get<uint64_t>() : 0);
+    if (awaited && message.contains("result") && phase_ == Phase::running) {
+      run_reporting_errors("a response", awaited.mapped(), field("result"));
+    }
+  } else {
+    send_error(has_id ? id : nothing, ErrorCode::invalid_request,
+               "this is not a JSON-RPC request, notification or response");
+  }
+}
+
+void Connection::handle_request(const std::string& method, const Json& id, const Json& params) {
+  const bool is_initialize = method == "initialize";
+  if (phase_ == Phase::starting && !is_initialize) {
+    send_error(id, ErrorCode::not_initialized, "the first request must be initialize");
+    return;
+  }
+  if (phase_ == Phase::shut_down || (phase_ == Phase::running && is_initialize)) {
+    send_error(id, ErrorCode::invalid_request,
+               is_initialize ? "the server is already initialized" : "the server has shut down");
+    return;
+  }
+  const auto handler = requests_.find(method);
+  if (handler == requests_.end()) {
+    send_error(id, ErrorCode::method_not_found, "unknown method " + method);
+    return;
+  }
+  if (method == "shutdown") {
+    cancel(nullptr);
+    phase_ = Phase::shut_down;
+  }
+  const Responder responder(*this, ++counter_);
+  unanswered_[counter_] = {std::make_shared<const Json>(id), nullptr};
+  try {
+    handler->second(params, responder);
+    phase_ = is_initialize ? Phase::running : phase_;
+  } catch (const Json::exception& error) {
+    responder.fail(ErrorCode::invalid_params, error.what());
+  } catch (const std::invalid_argument& error) {
+    responder.fail(ErrorCode::invalid_params, error.what());
+  } catch (const std::exception& error) {
+    responder.fail(ErrorCode::request_failed, error.what());
+  }
+}
+
+void Connection::handle_notification(const std::string& method, const Json& params) {
+  if (method == "exit") {
+    receive_end();
+  } else if (method == "$/cancelRequest" && params.contains("id")) {
+    cancel(&params["id"]);
+  } else if (const auto handler = notifications_.find(method);
+             handler != notifications_.end() && phase_ == Phase::running) {
+    run_reporting_errors(method, handler->second, params);
+  }
+}
+
+// A notification has no reply to carry an error.
+void Connection::run_reporting_errors(const std::string& what, const NotificationHandler& handler, const Json& params) {
+  try {
+    handler(params);
+  } catch (const std::exception& error) {
+    notify("window/logMessage", {{"type", 1}, {"message", "ignored " + what + ": " + error.what()}});
+  }
+}
+
+/// With no id, every request.
+void Connection::cancel(const Json* id) {
+  std::vector<uint64_t> numbers;
+  for (const auto& [number, request] : unanswered_) {
+    if (id == nullptr || *request.id == *id) {
+      numbers.push_back(number);
+    }
+  }
+  for (const uint64_t number : numbers) {
+    answer(number, "error", error_object(ErrorCode::cancelled, "cancelled"));
+  }
+}
+
+void Connection::answer(uint64_t number, const char* field, const Json& value) {
+  if (const auto request = unanswered_.extract(number)) {
+    Json message;
+    message["id"] = *request.mapped().id;
+    message[field] = value;
+    send(std::move(message));
+  }
+}
+
+void Connection::notify(std::string_view method, const Json& params) {
+  if (phase_ <= Phase::running) {
+    send({{"method", method}, {"params", params}});
+  }
+}
+
+void Connection::request(std::string_view method, const Json& params, NotificationHandler on_result) {
+  if (phase_ != Phase::running) {
+    return;
+  }
+  Json message{{"id", ++counter_}, {"method", method}};
+  if (!params.is_null()) {
+    message["params"] = params;
+  }
+  if (on_result) {
+    awaited_[counter_] = std::move(on_result);
+  }
+  send(std::move(message));
+}
+
+void Connection::send_error(const Json& id, ErrorCode code, const std::string& message) {
+  Json reply;
+  reply["id"] = id;
+  reply["error"] = error_object(code, message);
+  send(std::move(reply));
+}
+
+void Connection::send(Json message) {
+  message["jsonrpc"] = "2.0";
+  write_(frame(print_json(message)));
+}
+
+}  // namespace protocol

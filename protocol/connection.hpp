@@ -1,0 +1,94 @@
+#pragma once
+
+// JSON-RPC 2.0 with the Language Server Protocol's lifecycle, over any stream of bytes.
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "protocol/framing.hpp"
+#include "protocol/json.hpp"
+
+namespace protocol {
+
+enum class ErrorCode {
+  parse_error = -32700,
+  invalid_request = -32600,
+  method_not_found = -32601,
+  invalid_params = -32602,
+  internal_error = -32603,
+  not_initialized = -32002,
+  cancelled = -32800,
+  request_failed = -32803,
+};
+
+class Connection;
+
+/// The right to answer one request. Only the first answer is sent, and a request that has been cancelled has had it.
+class Responder {
+ public:
+  void reply(const Json& result) const;
+  void fail(ErrorCode code, const std::string& message) const;
+  /// Keeps the request's work alive until it is answered or cancelled.
+  void hold(std::shared_ptr<void> work) const;
+
+ private:
+  friend class Connection;
+  Responder(Connection& connection, uint64_t number) : connection_(&connection), number_(number) {}
+
+  Connection* connection_;
+  uint64_t number_;
+};
+
+class Connection {
+ public:
+  using RequestHandler = std::function<void(const Json& params, const Responder& responder)>;
+  using NotificationHandler = std::function<void(const Json& params)>;
+
+  /// `on_exit` gets the status that the process should end with.
+  Connection(std::function<void(std::string_view)> write, std::function<void(int)> on_exit)
+      : write_(std::move(write)), on_exit_(std::move(on_exit)) {}
+
+  /// A handler may throw: a JSON error or std::invalid_argument becomes InvalidParams, and anything else RequestFailed.
+  void on_request(const std::string& method, RequestHandler handler) { requests_[method] = std::move(handler); }
+  void on_notification(const std::string& method, NotificationHandler handler) {
+    notifications_[method] = std::move(handler);
+  }
+
+  void receive(std::string_view bytes);
+  void receive_end();
+
+  /// Nothing is sent after `shutdown`.
+  void notify(std::string_view method, const Json& params);
+  /// `on_result` is not called if the client answers with an error.
+  void request(std::string_view method, const Json& params, NotificationHandler on_result = nullptr);
+
+ private:
+  friend class Responder;
+  enum class Phase { starting, running, shut_down, exited };
+  struct Unanswered {
+    std::shared_ptr<const Json> id;
+    std::shared_ptr<void> work;
+  };
+
+  void handle(const Json& message);
+  void handle_request(const std::string& method, const Json& id, const Json& params);
+  void handle_notification(const std::string& method, const Json& params);
+  void cancel(const Json* id);
+  void run_reporting_errors(const std::string& what, const NotificationHandler& handler, const Json& params);
+  void answer(uint64_t number, const char* field, const Json& value);
+  void send_error(const Json& id, ErrorCode code, const std::string& message);
+  void send(Json message);
+
+  std::function<void(std::string_view)> write_;
+  std::function<void(int)> on_exit_;
+  FrameReader frames_;
+  Phase phase_ = Phase::starting;
+  uint64_t counter_ = 0;
+  std::map<std::string, RequestHandler> requests_;
+  std::map<std::string, NotificationHandler> notifications_;
+  std::map<uint64_t, Unanswered> unanswered_;
+  std::map<uint64_t, NotificationHandler> awaited_;
+};
+
+}  // namespace protocol

@@ -1,0 +1,42 @@
+#include "protocol/json.hpp"
+
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace protocol {
+namespace {
+
+/// Copying and printing a value recurse, so a deep one must never be built.
+bool is_nested_too_deep(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size() && depth <= json_nesting_limit; ++at) {
+    const char character = text[at];
+    if (character == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      at += character == '\\' ? 1 : 0;
+    } else {
+      depth += character == '[' || character == '{' ? 1 : character == ']' || character == '}' ? -1 : 0;
+    }
+  }
+  return depth > json_nesting_limit;
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) try {
+  if (is_nested_too_deep(text)) {
+    throw std::invalid_argument("the JSON is nested more than " + std::to_string(json_nesting_limit) + " deep");
+  }
+  return Json::parse(text);
+} catch (const Json::exception& error) {
+  const std::string_view message = error.what();
+  throw std::invalid_argument(std::string(message.substr(message.find("] ") + 2, 200)));
+}
+
+std::string print_json(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace protocol

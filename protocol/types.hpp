@@ -1,0 +1,136 @@
+#pragma once
+
+// The Language Server Protocol's structures, as far as a server of diagnostics and hints needs them.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/json.hpp"
+#include "protocol/text_document.hpp"
+
+namespace protocol {
+
+struct Location {
+  std::string uri;
+  Range range;
+};
+
+enum class Severity { error = 1, warning = 2, information = 3 };
+
+struct RelatedInformation {
+  Location location;
+  std::string message;
+};
+
+struct Diagnostic {
+  Range range;
+  Severity severity = Severity::error;
+  std::string code;
+  std::string source;
+  std::string message;
+  std::vector<RelatedInformation> related;
+  std::shared_ptr<const Json> data;
+};
+
+struct PublishDiagnostics {
+  std::string uri;
+  std::optional<int> version;
+  std::vector<Diagnostic> diagnostics;
+};
+
+struct InlayHint {
+  Position position;
+  std::string label;
+  std::string tooltip;  ///< Plain text.
+};
+
+struct Hover {
+  std::string markdown;
+  Range range;
+};
+
+struct CodeLens {
+  Range range;
+  std::string title;
+  std::string command;
+  std::shared_ptr<const Json> argument;
+};
+
+/// A quick fix that inserts text.
+struct CodeAction {
+  std::string title;
+  std::string uri;
+  Position position;
+  std::string text;
+};
+
+struct ClientCapabilities {
+  Encoding encoding = Encoding::utf16;
+  bool configuration = false;
+  bool inlay_hint_refresh = false;
+  bool code_lens_refresh = false;
+  bool show_document = false;
+};
+
+struct InitializeParams {
+  std::optional<int> process_id;
+  std::vector<std::string> folder_uris;
+  ClientCapabilities capabilities;
+  std::shared_ptr<const Json> options;
+};
+
+struct DidOpenParams {
+  std::string uri;
+  std::string language_id;
+  int version = 0;
+  std::string text;
+};
+
+struct ContentChange {
+  std::optional<Range> range;
+  std::string text;
+};
+
+struct DidChangeParams {
+  std::string uri;
+  int version = 0;
+  std::vector<ContentChange> changes;
+};
+
+struct DocumentParams {
+  std::string uri;
+};
+
+struct PositionParams {
+  std::string uri;
+  Position position;
+};
+
+struct RangeParams {
+  std::string uri;
+  Range range;
+};
+
+struct WatchedFilesParams {
+  std::vector<std::string> uris;
+};
+
+// Reading throws for a field that is missing or of the wrong type; Connection turns that into InvalidParams.
+void from_json(const Json& json, InitializeParams& params);
+void from_json(const Json& json, DidOpenParams& params);
+void from_json(const Json& json, DidChangeParams& params);
+void from_json(const Json& json, DocumentParams& params);
+void from_json(const Json& json, PositionParams& params);
+void from_json(const Json& json, RangeParams& params);
+void from_json(const Json& json, WatchedFilesParams& params);
+
+void to_json(Json& json, const Location& location);
+void to_json(Json& json, const PublishDiagnostics& params);
+void to_json(Json& json, const InlayHint& hint);
+void to_json(Json& json, const Hover& hover);
+void to_json(Json& json, const CodeLens& lens);
+void to_json(Json& json, const CodeAction& action);
+
+}  // namespace protocol

@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# lint.sh lint|format [cpp|shell|python|lua|typescript]...
+# Checks, or reformats, every source file that git does not ignore.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+cd "$root"
+mode=$1
+shift
+
+# each PATTERN... -- COMMAND...: runs the command with the matching files as its last arguments.
+each() {
+  local patterns=()
+  while [[ $1 != -- ]]; do
+    patterns+=("$1")
+    shift
+  done
+  shift
+  git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 --no-run-if-empty "$@"
+}
+
+need_linters() {
+  need_conda linters ruff mypy stylua lua-language-server go-shfmt ||
+    fail "the linters come from conda-forge: install micromamba and run this again"
+  PATH="$deps/linters/bin:$PATH"
+}
+
+check_cpp() {
+  need_packages clang-format clang-tidy
+  if [[ $mode == format ]]; then
+    each '*.cpp' '*.hpp' -- clang-format -i
+    return
+  fi
+  each '*.cpp' '*.hpp' -- clang-format --dry-run --Werror
+  configure
+  each '*.cpp' -- -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2> >(grep -v 'warnings* generated' >&2)
+}
+
+check_shell() {
+  need_packages shellcheck
+  need_linters
+  local files=(run .ci/run '*.sh' '*.bash')
+  if [[ $mode == format ]]; then
+    each "${files[@]}" -- shfmt --indent 2 --case-indent --write
+    return
+  fi
+  each "${files[@]}" -- shfmt --indent 2 --case-indent --diff
+  each "${files[@]}" -- shellcheck --external-sources
+}
+
+check_python() {
+  need_linters
+  if [[ $mode == format ]]; then
+    each '*.py' -- ruff format --no-cache
+    return
+  fi
+  each '*.py' -- ruff format --no-cache --check
+  each '*.py' -- ruff check --no-cache
+}
+
+check_lua() {
+  need_packages lua-check
+  need_linters
+  if [[ $mode == format ]]; then
+    each '*.lua' -- stylua
+    return
+  fi
+  each '*.lua' -- stylua --check
+  each '*.lua' -- luacheck --quiet
+  need_neovim
+  VIMRUNTIME=$(nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit) \
+    quietly lua-language-server --check editors/nvim --checklevel Warning --logpath "$build/luals"
+}
+
+(($# > 0)) || set -- shell python lua cpp
+for language in "$@"; do
+  say "$mode: $language"
+  "check_$language"
+done

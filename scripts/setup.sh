@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# Functions that install what the project needs and build it. The caller sets $root.
+#
+#   SHADERGAUGE_BUILD=DIR        the build folder (default: build)
+#   SHADERGAUGE_GLSLANG=system   the distribution's glslang, even where micromamba is present
+#   CI=true                      compiler warnings are errors
+
+: "${root:?}"
+build=${SHADERGAUGE_BUILD:-$root/build}
+deps=$root/.deps
+export PATH="$deps/editors/bin:$PATH"
+
+say() {
+  printf 'run: %s\n' "$*" >&2
+}
+
+fail() {
+  say "$*"
+  exit 2
+}
+
+have() {
+  command -v "$1" >/dev/null 2>&1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local output
+  if ! output=$("$@" 2>&1 </dev/null); then
+    printf '%s\n' "$output" >&2
+    return 1
+  fi
+}
+
+# Installs those of the Debian packages that are missing. On another system, CMake will name what it lacks.
+need_packages() {
+  have dpkg-query || return 0
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    have sudo || fail "these packages are missing; install them as root: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+  quietly "${as_root[@]}" apt-get update || say "apt-get update failed; trying with the lists that are here"
+  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+    "${missing[@]}" || fail "the packages could not be installed"
+}
+
+# need_conda NAME PACKAGE...: an environment in .deps/NAME, made again when the list changes.
+need_conda() {
+  local prefix=$deps/$1
+  shift
+  [[ $(cat "$prefix/.packages" 2>/dev/null) != "$*" ]] || return 0
+  have micromamba || return 1
+  say "installing from conda-forge into ${prefix#"$root"/}: $*"
+  rm -rf "$prefix"
+  quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" || return 1
+  printf '%s\n' "$*" >"$prefix/.packages"
+}
+
+configure() {
+  local glslang=system options
+  need_packages g++ cmake ninja-build ccache libasio-dev nlohmann-json3-dev doctest-dev libtomlplusplus-dev \
+    libcli11-dev libfmt-dev libcereal-dev libutfcpp-dev libxxhash-dev libvulkan-dev spirv-headers \
+    libspirv-cross-c-shared-dev spirv-cross
+  if [[ ${SHADERGAUGE_GLSLANG:-} != system ]] && need_conda glslang 'glslang=16' spirv-tools; then
+    glslang=$deps/glslang
+  else
+    need_packages glslang-dev spirv-tools
+  fi
+  options=("-DCMAKE_PREFIX_PATH=${glslang#system}" "-DSHADERGAUGE_WERROR=${CI:-false}" "$@")
+  if [[ ! -f $build/build.ninja || $(cat "$build/.options" 2>/dev/null) != "${options[*]}" ]]; then
+    say "configuring in ${build#"$root"/}, with glslang from ${glslang#"$root"/}"
+    rm -f "$build/CMakeCache.txt"
+    quietly cmake -S "$root" -B "$build" -G Ninja "${options[@]}" || fail "CMake failed"
+    printf '%s\n' "${options[*]}" >"$build/.options"
+  fi
+}
+
+build_targets() {
+  if ! ninja -C "$build" -n "$@" 2>/dev/null | grep -q 'no work to do'; then
+    say "building"
+    ninja -C "$build" -j "$(nproc)" "$@" >&2 </dev/null || fail "the build failed"
+  fi
+}
+
+# With no argument, the programs and not the tests.
+build_product() {
+  configure
+  build_targets "${@:-programs}"
+}
+
+need_runtime() {
+  local runtime=${SHADERGAUGE_RUNTIME:-${XDG_DATA_HOME:-$HOME/.local/share}/shadergauge/runtime}
+  [[ ! -f $runtime/shadergauge-runtime ]] || return 0
+  (need_packages mmdebstrap debian-archive-keyring ca-certificates) || return 1
+  say "installing the driver runtime in $runtime"
+  "$build/bin/shadergauge" runtime install >&2 </dev/null
+}
+
+need_neovim() {
+  need_conda editors nvim && return 0
+  have nvim && nvim --clean --headless -c 'execute has("nvim-0.11") ? "quit" : "cquit"' </dev/null && return 0
+  fail "this needs Neovim 0.11 or later, which Debian 12 lacks. Install it, or install micromamba and run this again."
+}
+
+# The system's Mesa is for the tests of a machine that has no runtime.
+need_test_tools() {
+  need_packages python3 python3-jsonschema mesa-vulkan-drivers libvulkan1 glslang-tools spirv-tools git
+  need_neovim
+}

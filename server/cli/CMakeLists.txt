@@ -1,0 +1,1 @@
+shadergauge_program(shadergauge bin SOURCES arguments.cpp check.cpp inspect.cpp main.cpp session.cpp setup.cpp USES sg_lsp)

@@ -1,0 +1,129 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "system/limits.hpp"
+
+namespace shadergauge {
+namespace {
+
+void add_repeatable(CLI::App& command, const std::string& names, std::vector<std::string>& values,
+                    const std::string& type, const std::string& help) {
+  command.add_option(names, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_tool_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("--runtime", arguments.runtime, "The driver runtime's folder")->type_name("DIR");
+  command.add_option("--rga", arguments.rga, "AMD's RGA, if it is not on PATH")->type_name("PROGRAM");
+  command.add_option("--malioc", arguments.malioc, "Arm's malioc, if it is not on PATH")->type_name("PROGRAM");
+  command.add_option("--dxc", arguments.dxc, "DXC, if it is not on PATH")->type_name("PROGRAM");
+  command.add_option("-j,--jobs", arguments.jobs, "Jobs at once (default: the CPUs that this process may use)")
+      ->check(CLI::Range(1, limits::jobs).description(""))
+      ->type_name("N");
+  command
+      .add_option("--timeout", arguments.timeout_seconds,
+                  "Time limit for one compile (default: " + std::to_string(limits::default_timeout_seconds) + ")")
+      ->check(CLI::Range(0.001, double{limits::longest_timeout_seconds}).description(""))
+      ->type_name("SECONDS");
+  command.add_flag("--no-cache", arguments.no_cache, "Neither read nor write the disk cache");
+}
+
+void add_shader_options(CLI::App& command, Arguments& arguments) {
+  add_repeatable(command, "-t,--target", arguments.targets, "TARGET",
+                 "COMPILER:GPU; repeatable (default: radv:gfx1201)");
+  add_repeatable(command, "-I", arguments.include_dirs, "DIR", "A folder to look for includes in; repeatable");
+  add_repeatable(command, "-D", arguments.defines, "NAME[=VALUE]", "A macro to define; repeatable");
+  add_repeatable(command, "--entry", arguments.entries, "NAME", "An entry point; repeatable (default: all)");
+  command.add_option("--stage", arguments.stage, "vert, frag, comp, mesh, rgen and so on")->type_name("STAGE");
+  command.add_option("--variant", arguments.variant, "Only this variant")->type_name("NAME");
+  command.add_option("--wave-size", arguments.wave_size, "32 or 64 (default: the compiler chooses)")
+      ->check(CLI::IsMember({32, 64}).description(""))
+      ->type_name("N");
+  command.add_option("--config", arguments.config, "Use this in place of the nearest shadergauge.toml")
+      ->type_name("FILE");
+  add_tool_options(command, arguments);
+}
+
+void add_format(CLI::App& command, Arguments& arguments, const std::vector<std::string>& formats) {
+  command.add_option("--format", arguments.format, CLI::detail::join(formats, ", ") + " (default: text)")
+      ->check(CLI::IsMember(formats).description(""))
+      ->type_name("FORMAT");
+}
+
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help, CommandName command,
+                      Arguments& arguments) {
+  return *parent.add_subcommand(name, help)->callback([&arguments, command] { arguments.command = command; });
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& check =
+      add_command(app, "check", "Figures and budgets for files and folders", CommandName::check, arguments);
+  check.add_option("PATH", arguments.paths, "Shaders, .spv files and folders (default: .)")->type_name("");
+  add_shader_options(check, arguments);
+  add_format(check, arguments, {"text", "json"});
+  check.add_flag("--strict", arguments.strict, "Exit 2 if a shader is unsupported or a budget could not be checked");
+
+  CLI::App& explain = add_command(app, "explain", "The source with register pressure beside each line",
+                                  CommandName::explain, arguments);
+  explain.add_option("FILE", arguments.paths, "A shader")->type_name("")->required()->expected(1);
+  add_shader_options(explain, arguments);
+  add_format(explain, arguments, {"text", "json"});
+
+  CLI::App& isa = add_command(app, "isa", "The disassembly", CommandName::isa, arguments);
+  isa.add_option("FILE", arguments.paths, "A shader or a .spv file")->type_name("")->required()->expected(1);
+  add_shader_options(isa, arguments);
+  isa.add_flag("--ir", arguments.ir, "The compiler's IR between the source's lines, in place of the disassembly");
+
+  CLI::App& lsp =
+      add_command(app, "lsp", "The language server, on standard input and output", CommandName::lsp, arguments);
+  add_shader_options(lsp, arguments);
+  // Editors add these by themselves.
+  lsp.add_flag("--stdio")->group("");
+  lsp.add_option("--clientProcessId")->group("");
+
+  CLI::App& targets = add_command(app, "targets", "The targets that work here, and what the others need",
+                                  CommandName::targets, arguments);
+  add_tool_options(targets, arguments);
+  add_format(targets, arguments, {"text", "json"});
+  add_tool_options(add_command(app, "doctor", "What is installed, and what to do about what is missing",
+                               CommandName::doctor, arguments),
+                   arguments);
+
+  CLI::App& runtime = *app.add_subcommand("runtime", "The private copy of the GPU compilers")->require_subcommand(1);
+  add_command(runtime, "install", "Install or update it in your data folder", CommandName::runtime_install, arguments)
+      .add_option("--runtime", arguments.runtime, "Install it here instead")
+      ->type_name("DIR");
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, char** values, int& exit_status) {
+  constexpr int usage_status = 2;
+  Arguments arguments;
+  CLI::App app("shadergauge shows what a shader costs on real GPUs: registers, ISA size and occupancy.", "shadergauge");
+  app.get_formatter()->column_width(26);
+  app.set_version_flag("--version", "shadergauge " SHADERGAUGE_VERSION);
+  const CLI::Option* stdio = app.add_flag("--stdio")->description("The same as lsp");
+  app.add_option("--clientProcessId")->group("");
+  app.require_subcommand(0, 1);
+  add_commands(app, arguments);
+  app.footer(
+      "Exit status: 0 all is well; 1 a shader error, a broken budget or a regression; 2 the job could not be done.");
+  try {
+    app.parse(count, values);
+  } catch (const CLI::ParseError& error) {
+    exit_status = app.exit(error) == 0 ? 0 : usage_status;
+    return std::nullopt;
+  }
+  if (app.get_subcommands().empty()) {
+    if (stdio->count() == 0) {
+      std::fputs(app.help().c_str(), stderr);
+      exit_status = usage_status;
+      return std::nullopt;
+    }
+    arguments.command = CommandName::lsp;
+  }
+  return arguments;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shadergauge {
+
+enum class CommandName { lsp, check, explain, isa, targets, doctor, runtime_install };
+
+/// The command line as it was typed. Values are checked where they are used.
+struct Arguments {
+  CommandName command = CommandName::check;
+  std::vector<std::string> paths;
+  std::vector<std::string> targets;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  std::vector<std::string> entries;
+  std::string stage;
+  std::string variant;
+  std::string config;
+  std::string format = "text";
+  int wave_size = 0;
+  int jobs = 0;
+  double timeout_seconds = 0;
+  bool no_cache = false;
+  bool strict = false;
+  bool ir = false;
+  std::string runtime;
+  std::string rga;
+  std::string malioc;
+  std::string dxc;
+};
+
+/// Nothing if the program should end, with `exit_status`: help, the version or a usage error has been printed.
+std::optional<Arguments> parse_arguments(int count, char** values, int& exit_status);
+
+}  // namespace shadergauge

@@ -1,0 +1,49 @@
+#include <csignal>
+#include <cstdio>
+
+#include "cli/session.hpp"
+#include "lsp/server.hpp"
+
+namespace shadergauge {
+namespace {
+
+int run(const Arguments& arguments) {
+  switch (arguments.command) {
+    case CommandName::check:
+      return static_cast<int>(run_check(arguments));
+    case CommandName::targets:
+      return static_cast<int>(run_targets(arguments));
+    case CommandName::doctor:
+      return static_cast<int>(run_doctor(arguments));
+    case CommandName::runtime_install:
+      return static_cast<int>(run_runtime_install(arguments));
+    case CommandName::explain:
+      return static_cast<int>(run_explain(arguments));
+    case CommandName::isa:
+      return static_cast<int>(run_isa(arguments));
+    case CommandName::lsp:
+      return run_language_server({{.engine = engine_options_of(arguments), .variant = arguments.variant},
+                                  flags_of(arguments),
+                                  config_of(arguments)});
+  }
+  return static_cast<int>(ExitCode::could_not_run);
+}
+
+}  // namespace
+}  // namespace shadergauge
+
+int main(int count, char** values) {
+  using namespace shadergauge;
+  try {
+    int status = 0;
+    const auto arguments = parse_arguments(count, values, status);
+    return arguments ? run(*arguments) : status;
+  } catch (const Interrupted& interrupted) {
+    // Ending by the signal itself is what makes a calling shell script stop too.
+    std::signal(interrupted.signal, SIG_DFL);
+    std::raise(interrupted.signal);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "shadergauge: %s\n", error.what());
+  }
+  return static_cast<int>(ExitCode::could_not_run);
+}

@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include "cost/wording.hpp"
+#include "lsp/views.hpp"
+#include "protocol/uri.hpp"
+#include "report/json_report.hpp"
+
+namespace shadergauge {
+namespace {
+
+const Document* open_document(const Workspace& workspace, const std::string& path) {
+  for (const auto& [uri, document] : workspace.documents()) {
+    if (document.path == path) {
+      return &document;
+    }
+  }
+  return nullptr;
+}
+
+/// Turns our locations into the client's ranges, which takes each file's text.
+class Converter {
+ public:
+  explicit Converter(const Workspace& workspace) : workspace_(workspace) {}
+
+  protocol::Diagnostic convert(const Diagnostic& diagnostic) {
+    protocol::Diagnostic converted{range_of(diagnostic.location),
+                                   static_cast<protocol::Severity>(static_cast<int>(diagnostic.severity) + 1),
+                                   std::string(name_of(diagnostic.code)), "shadergauge", diagnostic.message};
+    for (const RelatedLocation& related : diagnostic.related) {
+      converted.related.push_back(
+          {{uri_for(workspace_, related.location.file), range_of(related.location)}, related.message});
+    }
+    return converted;
+  }
+
+ private:
+  const protocol::TextDocument& text_of(const std::string& path) {
+    if (const Document* document = open_document(workspace_, path)) {
+      return document->text;
+    }
+    if (!closed_files_.contains(path)) {
+      closed_files_.try_emplace(path, workspace_.engine().project().text_or_nothing(path), workspace_.encoding());
+    }
+    return closed_files_.at(path);
+  }
+
+  protocol::Range range_of(const Location& location) {
+    const protocol::TextDocument& text = text_of(location.file);
+    const int line = location.line - 1;
+    return {
+        text.position_at(line, location.column - 1),
+        location.length == 0 ? text.end_of_line(line) : text.position_at(line, location.column - 1 + location.length)};
+  }
+
+  const Workspace& workspace_;
+  std::map<std::string, protocol::TextDocument> closed_files_;
+};
+
+/// A mistake in shadergauge.toml is shown there, which the user may not have open. This says so in the shader.
+std::optional<Diagnostic> echo_of(const Diagnostic& diagnostic, const Result& result) {
+  if (diagnostic.code != DiagnosticCode::config || diagnostic.severity != Severity::error ||
+      diagnostic.location.file == result.at.file) {
+    return std::nullopt;
+  }
+  const std::string name = fs::path(diagnostic.location.file).filename().string();
+  return Diagnostic{{result.at.file},
+                    result.status == Status::failed ? Severity::error : Severity::warning,
+                    DiagnosticCode::config,
+                    fmt::format("in {}:{}: {}", name, diagnostic.location.line, diagnostic.message),
+                    {{diagnostic.location, diagnostic.message}}};
+}
+
+class Collector {
+ public:
+  Collector(const Workspace& workspace, const std::string& path)
+      : workspace_(workspace), path_(path), converter_(workspace) {}
+
+  void add(const Diagnostic& diagnostic) {
+    const Location& at = diagnostic.location;
+    // Information says that a file is a header, which is nothing to underline.
+    if (at.file == path_ && diagnostic.severity != Severity::information &&
+        seen_.insert(fmt::format("{}:{}:{}", at.line, at.column, diagnostic.message)).second) {
+      diagnostics.push_back(converter_.convert(diagnostic));
+    }
+  }
+
+  void add(const ShaderView& view, const Result& result) {
+    const std::vector<Diagnostic> due = view.due_diagnostics(result, workspace_.settings().budget_warnings);
+    for (const Diagnostic& diagnostic : due) {
+      if (diagnostic.code == DiagnosticCode::analyzer && result.analysis.tool_is_missing &&
+          !seen_.insert(diagnostic.message).second) {
+        continue;
+      }
+      add(diagnostic);
+      if (const auto echo = echo_of(diagnostic, result)) {
+        add(*echo);
+      }
+    }
+    if (result.has_figures() && result.at.file == path_ && workspace_.settings().cost_diagnostics) {
+      const std::string message =
+          fmt::format("{} ({})", summarize(result.metrics(), result.register_word()), result.tag());
+      diagnostics.push_back(converter_.convert({result.at, Severity::information, DiagnosticCode::cost, message}));
+      diagnostics.back().data = shared_result_json(result, due, workspace_.root());
+    }
+  }
+
+  std::vector<protocol::Diagnostic> diagnostics;
+
+ private:
+  const Workspace& workspace_;
+  const std::string& path_;
+  Converter converter_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+std::string uri_for(const Workspace& workspace, const std::string& path) {
+  const Document* document = open_document(workspace, path);
+  return document != nullptr ? document->uri : protocol::uri_of_path(path);
+}
+
+std::optional<std::vector<protocol::Diagnostic>> diagnostics_for(const Workspace& workspace, const std::string& path) {
+  Collector collector(workspace, path);
+  const Document* document = open_document(workspace, path);
+  if (document != nullptr && !document->shader && fs::path(path).filename() == config_file_name) {
+    for (const Diagnostic& problem :
+         parse_config(path, workspace.engine().project().text_or_nothing(path)).problems.diagnostics) {
+      collector.add(problem);
+    }
+    return std::move(collector.diagnostics);
+  }
+  for (const TrackedShader* shader : workspace.shaders_for(path)) {
+    if (!shader->live->is_current() && shader->reported_files.contains(path)) {
+      return std::nullopt;
+    }
+    // A shader that is open speaks for itself, whatever includes it.
+    if (shader->path == path && !shader->live->is_current()) {
+      return std::nullopt;
+    }
+    for (const Result& result : shader->view.report().results) {
+      collector.add(shader->view, result);
+    }
+  }
+  return std::move(collector.diagnostics);
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/code.hpp"
+#include "lsp/workspace.hpp"
+#include "protocol/connection.hpp"
+#include "system/scratch.hpp"
+
+namespace shadergauge {
+
+constexpr const char* show_disassembly_command = "shadergauge.showDisassembly";
+constexpr const char* show_ir_command = "shadergauge.showIr";
+
+/// The commands and the `shadergauge/...` messages, which docs/language-server.md describes.
+class Extensions {
+ public:
+  Extensions(protocol::Connection& connection, Workspace& workspace);
+
+  void set_client(const protocol::ClientCapabilities& client, std::vector<fs::path> folders);
+  std::vector<protocol::CodeLens> lenses_for(const Document& document) const;
+  /// A document's figures or pressure have changed.
+  void notice_update(const Document& document);
+
+ private:
+  /// Code in a file of ours, for an editor with no plugin. The file is rewritten as the shader changes.
+  struct Mirror {
+    std::string uri;
+    CodeSelection selection;
+    Subscription update;
+  };
+
+  const Document& document_of(const protocol::Json& params) const;
+  Subscription find_code_text(const Document& document, const CodeSelection& selection, Pace pace,
+                              std::function<void(const Code&, const std::string& text)> on_text) const;
+  void send_code(const protocol::Json& params, Detail detail, bool as_file, const protocol::Responder& responder);
+  void show_mirror(const std::string& uri, const CodeSelection& selection, const Code& code, const std::string& text);
+
+  protocol::Connection& connection_;
+  Workspace& workspace_;
+  protocol::ClientCapabilities client_;
+  std::vector<fs::path> folders_;
+  std::unique_ptr<ScratchFolder> mirror_folder_;
+  std::map<fs::path, Mirror> mirrors_;
+};
+
+}  // namespace shadergauge

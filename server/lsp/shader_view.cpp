@@ -1,0 +1,161 @@
+#include "lsp/shader_view.hpp"
+
+#include "cost/wording.hpp"
+
+namespace shadergauge {
+namespace {
+
+std::string warning_key(const Result& result, const BudgetFinding& finding) {
+  return result.key() + "\n" + finding.rule.key();
+}
+
+std::set<std::string> warning_keys(const Result& result) {
+  std::set<std::string> keys;
+  for (const BudgetFinding& finding : result.findings) {
+    keys.insert(warning_key(result, finding));
+  }
+  return keys;
+}
+
+std::shared_ptr<const Explanation> shifted(const Explanation& original, int file, const protocol::LineShift& shift) {
+  auto explanation = std::make_shared<Explanation>(original);
+  Pressure& pressure = explanation->pressure;
+  const auto move = [&](SourceLine& at) {
+    if (at.file == file && at.line > 0) {
+      at.line = shift.apply(at.line - 1).value_or(shift.first) + 1;
+    }
+  };
+  std::erase_if(pressure.lines,
+                [&](const LinePressure& line) { return line.at.file == file && !shift.apply(line.at.line - 1); });
+  for (LinePressure& line : pressure.lines) {
+    move(line.at);
+  }
+  for (Holder& holder : pressure.holders) {
+    move(holder.at);
+  }
+  move(pressure.peak_at);
+  return explanation;
+}
+
+}  // namespace
+
+const Result* ShownEntry::explained() const {
+  for (const Shown* shown : worst_by_target) {
+    if (shown->result.target.analyzer->has_line_information) {
+      return &shown->result;
+    }
+  }
+  return nullptr;
+}
+
+void ShaderView::accept_saved(const FileReport& report) {
+  for (const Result& result : report.results) {
+    if (result.has_figures()) {
+      saved_[result.key()] = result.metrics();
+    }
+    raised_.merge(warning_keys(result));
+  }
+}
+
+bool ShaderView::keeps(const Shown& shown) const {
+  const auto successor = std::ranges::find(report_.results, shown.result.key(), &Result::key);
+  if (successor != report_.results.end()) {
+    return !successor->has_figures() && successor->status != Status::unsupported;
+  }
+  // Text that is broken enough hides its entry points.
+  return std::ranges::none_of(report_.results, &Result::has_figures) &&
+         std::ranges::count(report_.results, shown.result.target, &Result::target) > 0;
+}
+
+void ShaderView::accept(FileReport report) {
+  report_ = std::move(report);
+  std::map<std::string, Shown> previous;
+  for (Shown& shown : std::exchange(shown_, {})) {
+    previous.emplace(shown.result.key(), std::move(shown));
+  }
+  const auto keep_if_wanted = [this](Shown& old) {
+    if (keeps(old)) {
+      old.is_out_of_date = true;
+      shown_.push_back(std::move(old));
+    }
+  };
+  for (const Result& result : report_.results) {
+    auto old = previous.extract(result.key());
+    if (!result.has_figures()) {
+      if (old) {
+        // A failure of the whole file has no place of its own.
+        old.mapped().result.at = result.at.length > 0 ? result.at : old.mapped().result.at;
+        keep_if_wanted(old.mapped());
+      }
+      continue;
+    }
+    const auto saved = saved_.find(result.key());
+    shown_.push_back({result, false, saved == saved_.end() ? std::nullopt : std::optional(saved->second)});
+    // Until the new pressure comes, a few milliseconds from now, the old marks stay where the edits moved them.
+    shown_.back().result.explanation = old ? old.mapped().result.explanation : nullptr;
+    const std::set<std::string> broken = warning_keys(result);
+    std::erase_if(raised_, [&, prefix = result.key() + "\n"](const std::string& key) {
+      return key.starts_with(prefix) && !broken.contains(key);
+    });
+  }
+  for (auto& [key, old] : previous) {
+    keep_if_wanted(old);
+  }
+}
+
+void ShaderView::set_explanation(const std::string& result_key, const std::shared_ptr<const Explanation>& explanation) {
+  for (Result& result : report_.results) {
+    result.explanation = result.key() == result_key ? explanation : result.explanation;
+  }
+  for (Shown& shown : shown_) {
+    shown.result.explanation = shown.result.key() == result_key ? explanation : shown.result.explanation;
+  }
+}
+
+void ShaderView::shift_lines(const std::string& file, const protocol::LineShift& shift) {
+  if (shift.added == shift.removed) {
+    return;
+  }
+  for (Shown& shown : shown_) {
+    Result& result = shown.result;
+    if (result.at.file == file) {
+      result.at.line = shift.apply(result.at.line - 1).value_or(shift.first) + 1;
+    }
+    if (const auto index = result.explanation ? result.explanation->index_of(file) : std::nullopt) {
+      result.explanation = shifted(*result.explanation, *index, shift);
+    }
+  }
+}
+
+std::vector<ShownEntry> ShaderView::entries() const {
+  std::vector<ShownEntry> entries;
+  for (const Shown& shown : shown_) {
+    const Result& result = shown.result;
+    const auto found = std::ranges::find_if(entries, [&](const ShownEntry& entry) {
+      return entry.first().entry == result.entry && entry.first().stage == result.stage;
+    });
+    ShownEntry& entry = found == entries.end() ? entries.emplace_back() : *found;
+    entry.all.push_back(&shown);
+    const auto worst = std::ranges::find(entry.worst_by_target, result.target,
+                                         [](const Shown* other) { return other->result.target; });
+    if (worst == entry.worst_by_target.end()) {
+      entry.worst_by_target.push_back(&shown);
+    } else if (is_costlier(result.metrics(), (*worst)->result.metrics())) {
+      *worst = &shown;
+    }
+  }
+  return entries;
+}
+
+std::vector<Diagnostic> ShaderView::due_diagnostics(const Result& result, BudgetWarnings mode) const {
+  std::vector<Diagnostic> diagnostics = result.problems;
+  for (const BudgetFinding& finding : result.findings) {
+    if (mode == BudgetWarnings::live ||
+        (mode == BudgetWarnings::on_save && raised_.contains(warning_key(result, finding)))) {
+      diagnostics.push_back(budget_diagnostic(result, finding));
+    }
+  }
+  return diagnostics;
+}
+
+}  // namespace shadergauge

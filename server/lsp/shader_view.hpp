@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+
+#include "engine/result.hpp"
+#include "lsp/settings.hpp"
+#include "protocol/text_document.hpp"
+
+namespace shadergauge {
+
+/// The last figures of one unit on one target.
+struct Shown {
+  Result result;
+  bool is_out_of_date = false;   ///< The text no longer compiles, or this target has not caught up with it.
+  std::optional<Metrics> saved;  ///< At the last save.
+};
+
+/// One entry point, on every target and in every variant.
+struct ShownEntry {
+  std::vector<const Shown*> all;
+  std::vector<const Shown*> worst_by_target;
+
+  const Result& first() const { return all.front()->result; }
+  /// The result whose pressure is shown, or null if no target has line information.
+  const Result* explained() const;
+};
+
+/// What an editor shows of one shader. It outlives each report: figures stay while the text is broken, marks move with
+/// the text, and a budget warning waits for a save.
+class ShaderView {
+ public:
+  void accept_saved(const FileReport& report);
+  void accept(FileReport report);
+  void set_explanation(const std::string& result_key, const std::shared_ptr<const Explanation>& explanation);
+  /// Moves what is shown in a file along with an edit to it.
+  void shift_lines(const std::string& file, const protocol::LineShift& shift);
+
+  const FileReport& report() const { return report_; }
+  std::vector<ShownEntry> entries() const;
+  /// A result's diagnostics, without the warnings that are not due yet.
+  std::vector<Diagnostic> due_diagnostics(const Result& result, BudgetWarnings mode) const;
+
+ private:
+  bool keeps(const Shown& shown) const;
+
+  FileReport report_;
+  std::vector<Shown> shown_;
+  std::map<std::string, Metrics> saved_;
+  std::set<std::string> raised_;  ///< The warnings that the last save raised and no edit has mended since.
+};
+
+}  // namespace shadergauge

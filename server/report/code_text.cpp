@@ -1,0 +1,54 @@
+#include "report/code_text.hpp"
+
+#include <fmt/core.h>
+
+#include "cost/wording.hpp"
+#include "report/source_lines.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+std::string listing_text(const Explanation& explanation, const Project& project, std::string_view register_word) {
+  SourceLines sources(project);
+  std::string text = fmt::format(
+      "; The compiler's IR, before scheduling and register allocation. The first column counts live {}.\n"
+      "; It comes from a compile with line information, whose code can differ a little from the disassembly.\n",
+      register_word);
+  SourceLine shown;
+  for (const ListingLine& line : explanation.pressure.listing) {
+    if (line.live_registers < 0) {
+      text += fmt::format("\n{}:\n", line.text);
+      shown = {};
+      continue;
+    }
+    if (line.at.line > 0 && std::exchange(shown, line.at) != line.at) {
+      const Location at = explanation.location_of(line.at);
+      text += printable(fmt::format("; {}:{}  {}", fs::path(at.file).filename().string(), at.line,
+                                    trim(sources.line(at.file, at.line)))) +
+              "\n";
+    }
+    text += fmt::format("{:>6}  {}\n", line.live_registers, line.text);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string code_title(const Code& code) {
+  const Result& result = code.result;
+  return printable(fmt::format("{} {} ({})", fs::path(result.at.file).filename().string(), result.entry, result.tag()));
+}
+
+std::string code_text(const Code& code, const Project& project) {
+  if (!code.failure.empty()) {
+    return "";
+  }
+  const Result& result = code.result;
+  const std::string body = result.explanation ? listing_text(*result.explanation, project, result.register_word())
+                                              : "\n" + result.analysis.disassembly;
+  return fmt::format("; {} by {}\n; {}\n{}{}", code_title(code), result.analysis.compiler,
+                     summarize(result.metrics(), result.register_word()), body, body.ends_with('\n') ? "" : "\n");
+}
+
+}  // namespace shadergauge

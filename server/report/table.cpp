@@ -1,0 +1,113 @@
+#include "report/table.hpp"
+
+#include <fmt/core.h>
+
+#include "cost/wording.hpp"
+#include "report/summary.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+std::vector<std::string> headings_of(const Table& table) {
+  std::vector<std::string> headings;
+  headings.reserve(table.columns.size());
+  for (const Table::Column& column : table.columns) {
+    headings.push_back(column.heading);
+  }
+  return headings;
+}
+
+}  // namespace
+
+std::string figure_cell(const Metrics& metrics, Metric metric) {
+  if (!metrics[metric]) {
+    return "";
+  }
+  const bool shows_slots = metric == Metric::waves && metrics[Metric::max_waves];
+  return format_value(metric, *metrics[metric]) + (shows_slots ? "/" + format_number(*metrics[Metric::max_waves]) : "");
+}
+
+std::string paint(std::string_view text, Colour colour, bool enabled) {
+  constexpr std::array codes{0, 1, 2, 31, 33, 32};
+  return enabled && colour != Colour::none
+             ? fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<size_t>(colour)), text)
+             : std::string(text);
+}
+
+std::string aligned_text(const Table& table, bool colour) {
+  std::vector<Table::Row> rows{{headings_of(table), Colour::dim}};
+  rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+  std::vector<size_t> widths(table.columns.size());
+  for (Table::Row& row : rows) {
+    for (size_t index = 0; index < widths.size(); ++index) {
+      row.cells[index] = printable(row.cells[index]);
+      widths[index] = std::max(widths[index], count_characters(row.cells[index]));
+    }
+  }
+  std::string text;
+  for (const Table::Row& row : rows) {
+    std::string line;
+    for (size_t index = 0; index < widths.size(); ++index) {
+      const std::string padding(widths[index] - count_characters(row.cells[index]), ' ');
+      line.append("  ").append(table.columns[index].is_numeric ? padding + row.cells[index]
+                                                               : row.cells[index] + padding);
+    }
+    text += paint(line.substr(0, line.find_last_not_of(' ') + 1), row.colour, colour) + "\n";
+  }
+  return text;
+}
+
+std::string markdown_table(const Table& table) {
+  const auto line = [](const std::vector<std::string>& cells) {
+    std::string text = "|";
+    for (const std::string& cell : cells) {
+      text += fmt::format(" {} |", escape_markdown(cell));
+    }
+    return text + "\n";
+  };
+  std::string text = line(headings_of(table)) + "|";
+  for (const Table::Column& column : table.columns) {
+    text += column.is_numeric ? "--:|" : ":--|";
+  }
+  text += "\n";
+  for (const Table::Row& row : table.rows) {
+    text += line(row.cells);
+  }
+  return text;
+}
+
+Table figures_table(const std::vector<const Result*>& results, const fs::path& base) {
+  const std::string& word = results.front()->register_word();
+  const auto any = [&](const auto& test) {
+    return std::ranges::any_of(results, [&](const Result* result) { return test(result->metrics()); });
+  };
+  Table table{{{"Shader"}, {"Stage"}}};
+  std::vector<Metric> shown;
+  for (const Metric metric :
+       {Metric::registers, Metric::peak_registers, Metric::scalar_registers, Metric::uniform_registers,
+        Metric::isa_bytes, Metric::spills, Metric::scratch_bytes, Metric::cycles, Metric::waves, Metric::occupancy}) {
+    if (any([&](const Metrics& metrics) { return metrics[metric] > 0; })) {
+      shown.push_back(metric);
+      table.columns.push_back({metric == Metric::peak_registers ? "Live" : label_of(metric, word), true});
+    }
+  }
+  const bool shows_limiter = any([](const Metrics& metrics) { return metrics.limited_by > Limiter::none; });
+  if (shows_limiter) {
+    table.columns.push_back({"Limited by"});
+  }
+  for (const Result* result : results) {
+    Table::Row row{{unit_name(*result, base), std::string(name_of(*result->stage))},
+                   result->is_over_budget() ? Colour::yellow : Colour::none};
+    for (const Metric metric : shown) {
+      row.cells.push_back(figure_cell(result->metrics(), metric));
+    }
+    if (shows_limiter) {
+      row.cells.push_back(describe_limiter(result->metrics().limited_by.value_or(Limiter::none), word));
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace shadergauge

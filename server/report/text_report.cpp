@@ -1,0 +1,56 @@
+#include "report/text_report.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "report/summary.hpp"
+#include "report/table.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+
+std::string figures_text(const std::vector<Result>& results, const fs::path& base, bool colour) {
+  std::string text;
+  for (const auto& group : figures_by_target(results)) {
+    const Result& first = *group.front();
+    text += fmt::format("{} ({}){}\n", paint(first.target.name(), Colour::bold, colour),
+                        printable(first.analysis.compiler), group.size() > 1 ? ", worst first" : "");
+    text += aligned_text(figures_table(group, base), colour);
+    std::set<std::string> notes;
+    for (const Result* result : group) {
+      notes.insert(result->analysis.notes.begin(), result->analysis.notes.end());
+    }
+    for (const std::string& note : notes) {
+      text += paint("  " + printable(note), Colour::dim, colour) + "\n";
+    }
+    text += "\n";
+  }
+  return text;
+}
+
+std::string diagnostics_text(const std::vector<Diagnostic>& diagnostics, const fs::path& base, bool colour) {
+  std::string text;
+  const auto add = [&](const Location& at, std::string_view label, Colour label_colour, const std::string& message) {
+    text += fmt::format("{}:{}:{}: {} {}\n", printable(relative_name(at.file, base)), at.line, at.column,
+                        paint(label, label_colour, colour), printable(message));
+  };
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.severity == Severity::information) {
+      add(diagnostic.location, "note:", Colour::dim, diagnostic.message);
+    } else if (diagnostic.severity == Severity::warning) {
+      add(diagnostic.location, "warning:", Colour::yellow, diagnostic.message);
+    } else {
+      add(diagnostic.location, "error:", Colour::red, diagnostic.message);
+    }
+    // A compile error's related place is a diagnostic of its own.
+    if (diagnostic.code != DiagnosticCode::compile || diagnostic.severity != Severity::error) {
+      for (const RelatedLocation& related : diagnostic.related) {
+        add(related.location, "note:", Colour::dim, related.message);
+      }
+    }
+  }
+  return text;
+}
+
+}  // namespace shadergauge

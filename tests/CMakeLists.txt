@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED)
+# The distribution's Python comes first, since that is where its packages are installed.
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE sg_lsp sg_vulkan_worker doctest::doctest)
+target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(unit_tests PRIVATE -O0)
+add_test(NAME unit COMMAND unit_tests)
+
+# Each file drives the real program, and is one test to CTest.
+file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py)
+foreach(path ${product_tests})
+  get_filename_component(folder ${path} DIRECTORY)
+  get_filename_component(module ${path} NAME_WE)
+  string(REGEX REPLACE "^test_" "" name ${module})
+  add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B -m unittest ${module} WORKING_DIRECTORY ${folder})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 1200
+    ENVIRONMENT "SHADERGAUGE=$<TARGET_FILE:shadergauge>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/product")
+endforeach()

@@ -1,0 +1,137 @@
+"""A scratch project for each test, and the program under test."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from lsp_client import Client
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("SHADERGAUGE", REPOSITORY / "build/bin/shadergauge"))
+PATIENCE = 120
+
+
+def holding(count, header=""):
+    """A compute shader that keeps `count` four-component values live across a loop."""
+    return f"""#version 450
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Data {{ vec4 data[]; }};{header}
+const int COUNT = {count};
+void main() {{
+  uint id = gl_GlobalInvocationID.x;
+  vec4 kept[COUNT];
+  for (int i = 0; i < COUNT; ++i)
+    kept[i] = data[id + 64 * i];
+  vec4 sum = vec4(0.0);
+  for (int round = 0; round < int(data[0].x); ++round)
+    for (int i = 0; i < COUNT; ++i)
+      sum = sum * kept[i] + sum.yzwx;
+  data[id] = sum;
+}}
+"""
+
+
+def never_finishing():
+    """Forty levels of doubling macros."""
+    macros = "".join(f"#define M{level + 1} M{level} M{level}\n" for level in range(40))
+    return f"#version 450\n#define M0\n{macros}void main() {{ M40 }}\n"
+
+
+def line_of(text, part):
+    """Counted from 1."""
+    return text[: text.index(part)].count("\n") + 1
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"never happened: {what}")
+        time.sleep(0.01)
+    return value
+
+
+def process_state(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return None
+
+
+def is_alive(pid):
+    state = process_state(pid)
+    return state is not None and state[0] != "Z"
+
+
+def children_of(parent, containing=""):
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        state = process_state(folder.name)
+        try:
+            if state and int(state[1]) == parent and state[0] != "Z" and containing in (folder / "cmdline").read_text():
+                found.append(int(folder.name))
+        except OSError:
+            pass
+    return found
+
+
+class ProjectTest(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        self.home = Path(tempfile.mkdtemp(prefix="sg-test-")).resolve()
+        self.addCleanup(shutil.rmtree, self.home)
+        self.root = self.home / "project"
+        self.temporary = self.home / "tmp"
+        self.cache = self.home / "cache"
+        (self.root / ".git").mkdir(parents=True)
+        self.temporary.mkdir()
+        self.environment = {**os.environ, "XDG_CACHE_HOME": str(self.cache), "TMPDIR": str(self.temporary)}
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run_program(self, *arguments, status=None, **options):
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.root,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=600,
+            **options,
+        )
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done
+
+    def results(self, *arguments, status=None, command="check"):
+        done = self.run_program(command, "--format", "json", *arguments, status=status)
+        self.assertTrue(done.stdout, done.stderr)
+        return json.loads(done.stdout)["results"]
+
+    def result(self, name, content, *arguments, status=None, command="check"):
+        """Writes one shader and returns its only result."""
+        self.write(name, content)
+        (result,) = self.results(name, *arguments, status=status, command=command)
+        return result
+
+    def metrics(self, name, content, *arguments):
+        result = self.result(name, content, *arguments)
+        self.assertEqual(result["status"], "ok", result["diagnostics"])
+        return result["metrics"]
+
+    def start_server(self, capabilities=None, initialize=True, **settings):
+        client = Client([PROGRAM, "lsp"], self.root, self.environment)
+        self.addCleanup(client.kill)
+        if initialize:
+            client.initialize(capabilities or {}, settings)
+        return client
