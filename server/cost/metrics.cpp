@@ -40,7 +40,7 @@ std::string_view name_of(Limiter limiter) {
 void Metrics::set_waves(double waves, double max_waves) {
   (*this)[Metric::waves] = waves;
   (*this)[Metric::max_waves] = max_waves;
-  (*this)[Metric::occupancy] = std::round(1000 * waves / max_waves) / 10;
+  (*this)[Metric::occupancy] = std::round(10000 * waves / max_waves) / 100;
 }
 
 std::optional<double> find_statistic(const std::vector<Statistic>& statistics, std::string_view name) {

@@ -1,0 +1,46 @@
+vim.cmd("filetype on")
+vim.lsp.enable("shadergauge")
+
+local function diagnostic(code)
+  for _, found in ipairs(vim.diagnostic.get(0)) do
+    if found.code == code then
+      return found
+    end
+  end
+end
+
+local function registers()
+  local cost = diagnostic("cost")
+  return cost and tonumber(cost.message:match("^(%d+) VGPRs")) or 0
+end
+
+local function await(what, condition)
+  assert(vim.wait(120000, condition, 10), "never happened: " .. what)
+end
+
+vim.cmd.edit("a.comp")
+await("the first figures", function()
+  return registers() > 0
+end)
+local first = registers()
+assert(diagnostic("cost").lnum == 4 and diagnostic("cost").col == 5, "the figures are not on main")
+assert(not diagnostic("budget"), "a warning under the budget")
+
+vim.cmd("%s/COUNT = 2/COUNT = 24/")
+await("the figures rising", function()
+  return registers() > 48
+end)
+assert(not diagnostic("budget"), "a warning before the save")
+
+vim.cmd.write()
+await("the warning", function()
+  return diagnostic("budget") ~= nil
+end)
+assert(diagnostic("budget").message:find("over the budget of 48", 1, true))
+assert(diagnostic("budget").severity == vim.diagnostic.severity.WARN)
+
+vim.cmd.undo()
+await("the warning going", function()
+  return registers() == first and not diagnostic("budget")
+end)
+print("reached the end")

@@ -1,0 +1,95 @@
+"""Debounce, the limit, the cache and the workers, with the real driver."""
+
+import os
+import signal
+import time
+
+from lsp_client import coded, registers
+from support import ProjectTest, children_of, eventually, holding, is_alive, never_finishing, process_state
+
+
+class EngineTest(ProjectTest):
+    def test_200_quick_edits_publish_the_last_with_few_analyses(self):
+        expected = self.metrics("last.comp", holding(30))
+        client = self.start_server()
+        client.open("a.comp", holding(1))
+        client.diagnostics("a.comp")
+        for number in range(199):
+            client.change("a.comp", holding(2).replace("0.0", f"{number}.5"))
+            time.sleep(0.002)
+        client.change("a.comp", holding(30))
+        self.assertEqual(client.diagnostics("a.comp")[0]["data"]["metrics"], expected)
+        self.assertLess(client.status()["analyses"], 50)
+        for message in client.seen:
+            if message.get("method") == "textDocument/publishDiagnostics" and message["params"]["version"] == 201:
+                self.assertEqual(registers(message["params"]["diagnostics"]), expected["registers"])
+
+    def test_editing_a_comment_or_a_name_runs_no_analyzer(self):
+        client = self.start_server(debounceMs=0)
+        client.open("a.comp", holding(3))
+        client.diagnostics("a.comp")
+        client.change("a.comp", holding(3, "\n// a comment\n").replace("kept", "held"))
+        self.assertEqual(client.diagnostics("a.comp")[0]["range"]["start"]["line"], 6)
+        self.assertEqual(client.status()["analyses"], 1)
+        client.change("a.comp", holding(4))
+        client.diagnostics("a.comp")
+        self.assertEqual(client.status()["analyses"], 2)
+
+    def test_the_limit_is_never_passed(self):
+        client = self.start_server(jobs=3, targets=["rdna4", "rdna2"], pressure=False)
+        for number in range(1, 31):
+            client.open(f"{number}.comp", holding(number))
+        for number in range(1, 31):
+            client.diagnostics(f"{number}.comp", lambda found: len(found) == 2)
+        self.assertEqual(client.status()["mostRunning"], 3)
+        for kind in ("shadergauge-frontend", "gfx1201", "gfx1030"):
+            self.assertIn(len(children_of(client.process.pid, kind)), (1, 2, 3))
+
+    def test_children_keep_the_mask_and_have_lower_priority(self):
+        client = self.start_server()
+        client.open("a.comp", holding(1))
+        client.diagnostics("a.comp")
+        children = children_of(client.process.pid)
+        self.assertGreaterEqual(len(children), 2)
+        own = os.getpriority(os.PRIO_PROCESS, 0)
+        for child in children:
+            self.assertEqual(os.sched_getaffinity(child), os.sched_getaffinity(0))
+            self.assertGreater(os.getpriority(os.PRIO_PROCESS, child), min(own, 18))
+
+    def test_a_worker_killed_while_idle_is_replaced_unseen(self):
+        client = self.start_server(debounceMs=0, pressure=False)
+        client.open("a.comp", holding(1))
+        first = registers(client.diagnostics("a.comp"))
+        for child in children_of(client.process.pid):
+            os.kill(child, signal.SIGKILL)
+            eventually(lambda child=child: not is_alive(child), "the worker's end")
+        client.change("a.comp", holding(20))
+        self.assertGreater(registers(client.diagnostics("a.comp")), first)
+
+    def test_a_worker_killed_at_work_fails_that_unit_only(self):
+        client = self.start_server(jobs=2, timeoutSeconds=600)
+        client.open("stuck.comp", never_finishing())
+        (child,) = eventually(lambda: children_of(client.process.pid, "frontend"), "a front end")
+        client.open("other.comp", holding(1))
+        self.assertTrue(registers(client.diagnostics("other.comp")))
+        os.kill(child, signal.SIGKILL)
+        (failure,) = client.diagnostics("stuck.comp")
+        self.assertIn("signal 9", failure["message"])
+        self.assertEqual(failure["code"], "analyzer")
+        client.change("stuck.comp", holding(2))
+        self.assertTrue(coded(client.diagnostics("stuck.comp"), "cost"))
+
+    def test_an_obsolete_job_that_runs_long_is_killed(self):
+        client = self.start_server(jobs=1, timeoutSeconds=600)
+        client.open("a.comp", never_finishing())
+        (child,) = eventually(lambda: children_of(client.process.pid), "a front end")
+        client.change("a.comp", holding(1))
+        self.assertTrue(registers(client.diagnostics("a.comp")))
+        self.assertIsNone(process_state(child))
+
+    def test_the_time_limit_fails_one_unit(self):
+        self.write("a.comp", never_finishing())
+        self.write("b.comp", holding(1))
+        stuck, good = self.results("--timeout", "6", "--jobs", "1", status=2)
+        self.assertEqual((stuck["status"], good["status"]), ("failed", "ok"))
+        self.assertIn("time limit of 6 s", stuck["diagnostics"][0]["message"])

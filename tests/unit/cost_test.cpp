@@ -1,0 +1,87 @@
+#include <doctest/doctest.h>
+
+#include "cost/occupancy.hpp"
+#include "cost/wording.hpp"
+
+using namespace shadergauge;
+
+namespace {
+
+Metrics metrics_for(const char* gpu, const ResourceUse& use, double isa_bytes = 1480) {
+  Metrics metrics;
+  metrics[Metric::registers] = use.vgprs;
+  metrics[Metric::scalar_registers] = use.sgprs;
+  metrics[Metric::isa_bytes] = isa_bytes;
+  add_occupancy(metrics, amd_hardware(gpu).value(), use);
+  return metrics;
+}
+
+std::string advice(const char* gpu, const ResourceUse& use) {
+  return describe_occupancy(metrics_for(gpu, use), "VGPRs");
+}
+
+}  // namespace
+
+TEST_CASE("occupancy matches what LLVM's occupancy-levels.ll expects") {
+  const std::array<std::pair<const char*, int>, 7> columns{{{"gfx900", 64},
+                                                            {"gfx1010", 32},
+                                                            {"gfx1010", 64},
+                                                            {"gfx1030", 32},
+                                                            {"gfx1030", 64},
+                                                            {"gfx1100", 32},
+                                                            {"gfx1100", 64}}};
+  const std::array<std::array<int, 8>, 12> rows{{
+      {24, 10, 20, 20, 16, 16, 16, 16},
+      {36, 7, 20, 14, 16, 12, 16, 16},
+      {56, 4, 18, 9, 16, 9, 16, 12},
+      {64, 4, 16, 8, 16, 8, 16, 10},
+      {72, 3, 14, 7, 12, 7, 16, 10},
+      {84, 3, 11, 6, 10, 5, 16, 9},
+      {96, 2, 10, 5, 10, 5, 16, 8},
+      {100, 2, 9, 5, 9, 4, 12, 7},
+      {128, 2, 8, 4, 8, 4, 10, 5},
+      {168, 1, 6, 3, 5, 3, 9, 4},
+      {200, 1, 5, 2, 4, 2, 7, 3},
+      {256, 1, 4, 2, 4, 2, 5, 2},
+  }};
+  for (const auto& row : rows) {
+    for (size_t column = 0; column < columns.size(); ++column) {
+      CAPTURE(row[0]);
+      CAPTURE(column);
+      CHECK(compute_occupancy(amd_hardware(columns[column].first).value(), {columns[column].second, row[0]}).waves ==
+            row[column + 1]);
+    }
+  }
+}
+
+TEST_CASE("occupancy names its limit and the next step") {
+  CHECK(advice("gfx1201", {64, 24}) == "16 of 16 waves");
+  CHECK(advice("gfx1201", {64, 60}) == "12 of 16 waves, limited by VGPRs; 48 or fewer gives 16");
+  CHECK(advice("gfx1201", {64, 24, 0, 32768, 256}) == "4 of 16 waves, limited by LDS; 25600 bytes or fewer gives 5");
+  CHECK(advice("gfx900", {64, 24, 96}) == "8 of 10 waves, limited by SGPRs; 80 or fewer gives 10");
+  CHECK(advice("gfx900", {64, 24, 16, 0, 1024}) == "8 of 10 waves, limited by workgroup size; 832 threads gives 10");
+  // Registers would allow 7 waves, but a workgroup of 16 waves is resident whole or not at all.
+  CHECK(advice("gfx1030", {64, 72, 0, 0, 1024}) == "4 of 16 waves, limited by VGPRs; 64 or fewer gives 8");
+}
+
+TEST_CASE("summaries") {
+  const Metrics before = metrics_for("gfx1201", {64, 60, 16});
+  CHECK(summarize(before, "VGPRs") == "60 VGPRs · 16 SGPRs · 1.4 KiB ISA · 12/16 waves");
+  CHECK(summarize_change(metrics_for("gfx1201", {64, 72, 16}, 1900), before, "VGPRs") ==
+        "72 VGPRs (+12) · 1.9 KiB (+0.4) · 10/16 waves (-2)");
+  CHECK(summarize_change(metrics_for("gfx1201", {64, 60, 16}, 1472), before, "VGPRs") ==
+        "60 VGPRs · 1.4 KiB (-8 B) · 12/16 waves");
+  CHECK(summarize_change(before, before, "VGPRs") == summarize(before, "VGPRs"));
+}
+
+TEST_CASE("a budget is met at its limit, and an unknown figure never meets one") {
+  const Metrics metrics = metrics_for("gfx1201", {64, 60, 16});
+  const auto findings = check_budget({{"", Metric::registers, false, 60},
+                                      {"", Metric::occupancy, true, 75},
+                                      {"", Metric::occupancy, true, 80},
+                                      {"", Metric::spills, false, 0}},
+                                     metrics);
+  REQUIRE(findings.size() == 2);
+  CHECK(describe_finding(findings[0], "VGPRs") == "75% occupancy, 5 under the budget of 80%");
+  CHECK(describe_finding(findings[1], "VGPRs") == "the budget spills = 0 could not be checked");
+}

@@ -1,0 +1,228 @@
+#include "engine/scheduler.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+#include "engine/live_shader.hpp"
+#include "fakes.hpp"
+
+using namespace shadergauge;
+using namespace std::chrono_literals;
+using Names = std::vector<std::string>;
+
+namespace {
+
+constexpr bool slow = true;
+
+struct Fixture {
+  explicit Fixture(size_t limit) : scheduler(clock, runner, limit) {}
+
+  /// A job's kind of worker is the first letter of its name.
+  Subscription start(const std::string& name, Urgency urgency, bool is_slow,
+                     std::function<void(const Reply&)> on_reply) {
+    const auto launch = std::make_shared<const Launch>(Launch{.identity = name.substr(0, 1)});
+    return scheduler.submit(
+        {name, launch, name, urgency, is_slow, [this](const Reply& reply) { cached.push_back(reply.bytes); }},
+        std::move(on_reply));
+  }
+
+  void submit(const std::string& name, Urgency urgency = Urgency::open, bool is_slow = false) {
+    jobs.emplace(name, start(name, urgency, is_slow, [this](const Reply& reply) { answered.push_back(reply.bytes); }));
+    clock.advance();
+  }
+
+  FakeClock clock;
+  HeldRunner runner;
+  Scheduler scheduler;
+  Names answered;
+  Names cached;
+  std::multimap<std::string, Subscription> jobs;
+};
+
+/// A shader whose text is a number, and whose evaluation is one job.
+struct Typist {
+  Typist(Fixture& fixture, const std::string& name)
+      : live(fixture.clock, {[this, &fixture, name](Trigger, const LiveShader::OnReport& on_report) {
+                               return fixture.start(name + std::to_string(text), Urgency::editing, false,
+                                                    [on_report, seen = text](const Reply&) {
+                                                      on_report({.path = std::to_string(seen)});
+                                                    });
+                             },
+                             [this](const FileReport& report) {
+                               CHECK(report.path == std::to_string(text));
+                               published.push_back(report.path);
+                             },
+                             [this](const FileReport& report) { saved.push_back(report.path); }}) {}
+
+  void edit() {
+    ++text;
+    live.trigger(Trigger::edited);
+  }
+
+  int text = 0;
+  Names published;
+  Names saved;
+  LiveShader live;
+};
+
+}  // namespace
+
+TEST_CASE("the limit holds, and the edited document goes first") {
+  Fixture test(2);
+  for (const char* name : {"a1", "a2", "a3"}) {
+    test.submit(name, Urgency::batch);
+  }
+  test.submit("open");
+  test.submit("edited", Urgency::editing);
+  CHECK(test.runner.started == Names{"a1", "a2"});
+  test.runner.release("a1");
+  test.runner.release("a2");
+  CHECK(test.runner.started == Names{"a1", "a2", "edited", "open"});
+  test.scheduler.set_limit(3);
+  test.clock.advance();
+  CHECK(test.runner.held.size() == 3);
+}
+
+TEST_CASE("equal jobs run once, at the urgency of the most urgent") {
+  Fixture test(1);
+  test.submit("first");
+  test.submit("other");
+  test.submit("twin", Urgency::batch);
+  test.submit("twin", Urgency::editing);
+  test.runner.release("first");
+  test.runner.release("twin");
+  CHECK(test.answered == Names{"first", "twin", "twin"});
+  CHECK(test.runner.started == Names{"first", "twin", "other"});
+}
+
+TEST_CASE("an obsolete job") {
+  Fixture test(2);
+  test.submit("a1");
+  test.jobs.erase("a1");
+  test.submit("a2");
+  test.clock.advance(Scheduler::grace - 1ms);
+  REQUIRE(test.runner.started == Names{"a1"});
+
+  SUBCASE("that is short finishes, is cached, and hands its warm worker on") {
+    test.runner.release("a1");
+    CHECK(test.answered.empty());
+    CHECK(test.cached == Names{"a1"});
+    CHECK(test.runner.killed.empty());
+  }
+  SUBCASE("that runs long is killed") {
+    test.clock.advance(1ms);
+    CHECK(test.runner.killed == Names{"a1"});
+  }
+  CHECK(test.runner.started == Names{"a1", "a2"});
+}
+
+TEST_CASE("an obsolete job that is wanted again goes on, and one that has not started never does") {
+  Fixture test(1);
+  test.submit("a1");
+  test.submit("a2");
+  test.jobs.clear();
+  test.submit("a1");
+  test.clock.advance(1h);
+  test.runner.release("a1");
+  CHECK(test.answered == Names{"a1"});
+  CHECK(test.runner.started == Names{"a1"});
+}
+
+TEST_CASE("an editor's slow jobs leave a slot for quick ones") {
+  Fixture test(3);
+  for (const char* name : {"s1", "s2", "s3"}) {
+    test.submit(name, Urgency::editing, slow);
+  }
+  test.submit("quick");
+  CHECK(test.runner.started == Names{"s1", "s2", "quick"});
+}
+
+TEST_CASE("a batch's slow jobs take every slot, and give one up to an editor") {
+  Fixture test(2);
+  test.submit("s1", Urgency::batch, slow);
+  test.submit("s2", Urgency::batch, slow);
+  test.submit("batch", Urgency::batch);
+  test.clock.advance(1s);
+  CHECK(test.runner.killed.empty());
+  test.submit("edited", Urgency::editing);
+  CHECK(test.runner.killed == Names{"s2"});
+  test.runner.release("edited");
+  test.runner.release("batch");
+  test.runner.release("s2");
+  CHECK(test.answered == Names{"edited", "batch", "s2"});
+}
+
+TEST_CASE("edits wait and saves do not, and the wait follows the run time") {
+  Fixture test(1);
+  Typist typist(test, "a");
+  for (int count = 0; count < 20; ++count) {
+    typist.edit();
+    test.clock.advance(49ms);
+  }
+  CHECK(test.runner.started.empty());
+  test.clock.advance(1ms + 200ms);
+  test.runner.release("a20");
+  CHECK(typist.published == Names{"20"});
+
+  typist.edit();
+  test.clock.advance(199ms);
+  CHECK(test.runner.held.empty());
+  test.clock.advance(1ms + 1h);
+  test.runner.release("a21");
+
+  typist.edit();
+  typist.live.trigger(Trigger::saved);
+  test.clock.advance();
+  CHECK(test.runner.held.contains("a22"));
+}
+
+TEST_CASE("the wait has an upper bound") {
+  AdaptiveDelay delay(50ms, 500ms);
+  delay.record(1h);
+  CHECK(delay.value() == 500ms);
+}
+
+TEST_CASE("saved text is still judged when typing goes on, but is not published") {
+  Fixture test(1);
+  Typist typist(test, "a");
+  typist.live.trigger(Trigger::saved);
+  test.clock.advance();
+  typist.edit();
+  test.runner.release("a0");
+  CHECK(typist.saved == Names{"0"});
+  CHECK(typist.published.empty());
+}
+
+TEST_CASE("property: under any schedule the limit holds and the newest text wins") {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const size_t limit = 1 + random() % 3;
+    Fixture test(limit);
+    std::array<Typist, 3> typists{{{test, "aa"}, {test, "ab"}, {test, "bc"}}};
+    const auto release_one = [&] {
+      if (!test.runner.held.empty()) {
+        test.runner.release(
+            std::next(test.runner.held.begin(), static_cast<int>(random() % test.runner.held.size()))->first);
+      }
+    };
+    for (int step = 0; step < 200; ++step) {
+      Typist& typist = typists.at(random() % typists.size());
+      const std::array<std::function<void()>, 5> actions{
+          [&] { typist.edit(); }, [&] { typist.live.trigger(Trigger::saved); }, release_one,
+          [&] { test.clock.advance(1ms * (random() % 400)); },
+          [&] { test.submit("s" + std::to_string(step), random() % 2 == 0 ? Urgency::batch : Urgency::open, slow); }};
+      actions.at(random() % actions.size())();
+      REQUIRE(test.runner.held.size() <= limit);
+    }
+    for (test.clock.advance(1s); !test.runner.held.empty(); test.clock.advance(1s)) {
+      release_one();
+    }
+    CHECK(test.answered.size() == test.jobs.size());
+    for (const Typist& typist : typists) {
+      REQUIRE(typist.live.is_current());
+      CHECK(typist.published.back() == std::to_string(typist.text));
+    }
+  }
+}
