@@ -1,5 +1,12 @@
 # The server's side: which targets there are and how to start their workers.
-shadergauge_library(analyzers SOURCES analysis.cpp target.cpp vulkan/drivers.cpp vulkan/runtime.cpp USES sg_cost)
+shadergauge_library(analyzers
+  SOURCES amd.cpp analysis.cpp target.cpp tool.cpp malioc/analyzer.cpp rga/analyzer.cpp rga/outputs.cpp
+          vulkan/drivers.cpp vulkan/runtime.cpp
+  USES sg_cost)
+
+shadergauge_program(shadergauge-rga libexec/shadergauge SOURCES rga/main.cpp USES sg_analyzers)
+shadergauge_program(shadergauge-malioc libexec/shadergauge
+  SOURCES malioc/main.cpp USES sg_analyzers nlohmann_json::nlohmann_json)
 
 shadergauge_library(vulkan_worker
   SOURCES vulkan/worker/analyze.cpp vulkan/worker/device.cpp vulkan/worker/graphics_state.cpp

@@ -25,4 +25,9 @@ int serve_analyses(void (*analyze)(const AnalysisRequest&, Analysis&)) {
   });
 }
 
+int refuse_direct_use() {
+  std::fputs("This program is a part of shadergauge, which starts it.\n", stderr);
+  return 2;
+}
+
 }  // namespace shadergauge

@@ -57,4 +57,7 @@ class Unsupported : public std::runtime_error {
 /// The main loop of an analyzer's worker. `analyze` fills in the answer; what it throws becomes the status.
 int serve_analyses(void (*analyze)(const AnalysisRequest&, Analysis&));
 
+/// For a worker that was started with the wrong arguments. Returns its exit status.
+int refuse_direct_use();
+
 }  // namespace shadergauge

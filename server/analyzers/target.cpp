@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analyzers/malioc/analyzer.hpp"
+#include "analyzers/rga/analyzer.hpp"
 #include "analyzers/vulkan/drivers.hpp"
 #include "system/error.hpp"
 #include "system/text.hpp"
@@ -30,7 +32,8 @@ std::vector<std::string> every_name() {
 const std::vector<Analyzer>& all_analyzers() {
   // A GPU named without a compiler belongs to the first of these that knows it.
   static const std::vector<Analyzer> analyzers{
-      radv_analyzer(),
+      radv_analyzer(), nvk_analyzer(),    turnip_analyzer(), honeykrisp_analyzer(),
+      rga_analyzer(),  malioc_analyzer(), device_analyzer(),
   };
   return analyzers;
 }

@@ -61,6 +61,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   check.add_option("PATH", arguments.paths, "Shaders, .spv files and folders (default: .)")->type_name("");
   add_shader_options(check, arguments);
   add_format(check, arguments, {"text", "json"});
+  check.add_flag("--explain", arguments.explains, "Add pressure by line to every result of a JSON report");
   check.add_flag("--strict", arguments.strict, "Exit 2 if a shader is unsupported or a budget could not be checked");
 
   CLI::App& explain = add_command(app, "explain", "The source with register pressure beside each line",

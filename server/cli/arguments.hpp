@@ -25,6 +25,7 @@ struct Arguments {
   double timeout_seconds = 0;
   bool no_cache = false;
   bool strict = false;
+  bool explains = false;
   bool ir = false;
   std::string runtime;
   std::string rga;

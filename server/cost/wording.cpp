@@ -74,7 +74,10 @@ std::string summary(const Metrics& now, const Metrics* before, std::string_view 
   } else if (now[Metric::scratch_bytes] > 0) {
     add(Metric::scratch_bytes, " scratch");
   }
-  return join(parts, " · ");
+  if (!now[Metric::registers]) {
+    add(Metric::instructions, " instructions");
+  }
+  return parts.empty() ? "no figure in a known unit" : join(parts, " · ");
 }
 
 }  // namespace

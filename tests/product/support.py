@@ -28,7 +28,7 @@ void main() {{
   for (int i = 0; i < COUNT; ++i)
     kept[i] = data[id + 64 * i];
   vec4 sum = vec4(0.0);
-  for (int round = 0; round < int(data[0].x); ++round)
+  for (int round = 0; round < int(gl_NumWorkGroups.x); ++round)
     for (int i = 0; i < COUNT; ++i)
       sum = sum * kept[i] + sum.yzwx;
   data[id] = sum;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
+#include "analyzers/vulkan/amd_gpus.hpp"
 #include "analyzers/vulkan/runtime.hpp"
 #include "system/digest.hpp"
 #include "system/error.hpp"
@@ -23,30 +23,6 @@ struct MesaDriver {
   std::string shim;
 };
 
-struct AmdGpu {
-  std::string_view name;
-  std::string_view chip;  ///< Mesa's name for it.
-  std::string_view description;
-  std::string_view aliases;
-};
-
-constexpr std::array<AmdGpu, 14> amd_gpus{{
-    {"gfx803", "polaris10", "GCN 4: Radeon RX 480, RX 580", "polaris polaris10 gcn4 rx580"},
-    {"gfx900", "vega10", "GCN 5: Radeon RX Vega", "vega vega10 gcn5 gcn"},
-    {"gfx902", "raven", "GCN 5: Ryzen 2000 graphics", "raven"},
-    {"gfx906", "vega20", "GCN 5: Radeon VII", "vega20"},
-    {"gfx90c", "renoir", "GCN 5: Ryzen 4000 and 5000 graphics", "renoir"},
-    {"gfx1010", "navi10", "RDNA 1: Radeon RX 5700", "rdna1 navi10"},
-    {"gfx1030", "navi21", "RDNA 2: Radeon RX 6800, RX 6900", "rdna2 navi21"},
-    {"gfx1033", "vangogh", "RDNA 2: Steam Deck", "steam-deck steamdeck vangogh"},
-    {"gfx1035", "rembrandt", "RDNA 2: Radeon 680M", "rembrandt"},
-    {"gfx1100", "navi31", "RDNA 3: Radeon RX 7900", "rdna3 navi31"},
-    {"gfx1102", "navi33", "RDNA 3: Radeon RX 7600", "navi33"},
-    {"gfx1103", "phoenix", "RDNA 3: Radeon 780M", "phoenix"},
-    {"gfx1150", "strix1", "RDNA 3.5: Radeon 890M", "rdna3.5 strix strix1"},
-    {"gfx1201", "gfx1201", "RDNA 4: Radeon RX 9070", "rdna4 navi48"},
-}};
-
 /// The environment is built from nothing: a user's RADV_DEBUG or drirc would change the figures.
 Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolPaths& tools,
                    std::vector<std::string> environment, std::string_view chip = "") {
@@ -55,7 +31,7 @@ Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolP
   const bool has_shim = folder && is_file(*folder / driver.shim);
   // Before Mesa 26, RADV could be told to pretend without a shim.
   if (!folder || (!has_shim && chip.empty())) {
-    throw Error("no GPU compiler is installed. Run `shadergauge runtime install` to get one.");
+    throw Error("the GPU compilers are not installed. Run `shadergauge runtime install` to get them.");
   }
   Launch launch{.name = fmt::format("the {}:{} compiler", driver.compiler, gpu)};
   std::vector<std::string>& arguments = launch.command.arguments;
@@ -87,7 +63,80 @@ Launch launch_radv(const std::string& gpu, const ToolPaths& tools, Detail detail
                      chip);
 }
 
+Launch launch_nvk(const std::string& gpu, const ToolPaths& tools, Detail /*detail*/) {
+  return mesa_launch({"nvk", "libvulkan_nouveau.so", "libnouveau_noop_drm_shim.so"}, gpu, tools,
+                     {gpu == "sm75" ? "NOUVEAU_CHIPSET=162" : "NOUVEAU_CHIPSET=172"});
+}
+
+Launch launch_turnip(const std::string& gpu, const ToolPaths& tools, Detail /*detail*/) {
+  return mesa_launch({"turnip", "libvulkan_freedreno.so", "libfreedreno_noop_drm_shim.so"}, gpu, tools,
+                     {"FD_GPU_ID=" + gpu.substr(1)});
+}
+
+Launch launch_honeykrisp(const std::string& gpu, const ToolPaths& tools, Detail /*detail*/) {
+  return mesa_launch({"honeykrisp", "libvulkan_asahi.so", "libasahi_noop_drm_shim.so"}, gpu, tools, {});
+}
+
+/// Only what tells the loader where the drivers are is inherited. Layers, such as overlays, stay out.
+Launch launch_device(const std::string& gpu, const ToolPaths& /*tools*/, Detail /*detail*/) {
+  std::vector<std::string> environment =
+      inherited_environment({"VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES", "LD_LIBRARY_PATH",
+                             "XDG_DATA_DIRS", "XDG_CONFIG_DIRS", "__EGL_VENDOR_LIBRARY_FILENAMES"});
+  environment.insert(environment.end(), {"MESA_SHADER_CACHE_DISABLE=true", "__GL_SHADER_DISK_CACHE=0",
+                                         "VK_LOADER_LAYERS_DISABLE=~implicit~"});
+  return {.name = fmt::format("the driver of device:{}", gpu),
+          .command = {{helper_program(worker_name).string(), "device", gpu, "libvulkan.so.1", "", "loader"},
+                      environment,
+                      {}},
+          .identity = digest({"device", gpu}),
+          .identity_is_complete = false};
+}
+
 }  // namespace
+
+Analyzer nvk_analyzer() {
+  return {.compiler = "nvk",
+          .description = "NVIDIA GPUs, by Mesa's NVK. This is not NVIDIA's compiler",
+          .register_word = "GPRs",
+          .gpus = {{"sm75", "Turing: GeForce GTX 16, RTX 20", "turing"}, {"sm86", "Ampere: GeForce RTX 30", "ampere"}},
+          .has_disassembly = true,
+          .launch = launch_nvk};
+}
+
+Analyzer turnip_analyzer() {
+  return {.compiler = "turnip",
+          .description = "Adreno GPUs, by Mesa's Turnip. This is not Qualcomm's compiler",
+          .register_word = "GPRs",
+          .gpus = {{"a630", "Adreno 630: Snapdragon 845", "adreno-630"},
+                   {"a660", "Adreno 660: Snapdragon 888", "adreno-660"},
+                   {"a740", "Adreno 740: Snapdragon 8 Gen 2", "adreno-740"},
+                   {"a750", "Adreno 750: Snapdragon 8 Gen 3", "adreno-750 adreno"},
+                   {"a830", "Adreno 830: Snapdragon 8 Elite", "adreno-830"}},
+          .has_disassembly = true,
+          .launch = launch_turnip};
+}
+
+Analyzer honeykrisp_analyzer() {
+  return {.compiler = "honeykrisp",
+          .description = "Apple GPUs, by Mesa's Honeykrisp. This is not Apple's compiler",
+          .register_word = "GPRs",
+          .gpus = {{"m1", "Apple M1", "apple-m1 apple"}},
+          .launch = launch_honeykrisp};
+}
+
+Analyzer device_analyzer() {
+  return {.compiler = "device",
+          .description = "The GPU in this machine, by its own Vulkan driver; device:1 is the second",
+          .register_word = "registers",
+          .gpus = {{"0", "The first GPU that Vulkan finds", ""}},
+          .other_gpu =
+              [](std::string_view name) {
+                const bool is_index = name.size() == 1 && parse_number(name);
+                return is_index ? std::optional(std::string(name)) : std::nullopt;
+              },
+          .has_disassembly = true,
+          .launch = launch_device};
+}
 
 Analyzer radv_analyzer() {
   Analyzer analyzer{.compiler = "radv",

@@ -5,6 +5,7 @@
 #include "analyzers/vulkan/worker/pipeline.hpp"
 #include "analyzers/vulkan/worker/statistics.hpp"
 #include "analyzers/vulkan/worker/support.hpp"
+#include "cost/liveness.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -50,6 +51,22 @@ std::string disassembly_of(const std::vector<Representation>& representations, c
   throw Unsupported(device.compiler + " gives no disassembly");
 }
 
+Pressure pressure_of(const std::vector<Representation>& representations, const Analysis& analysis, Detail detail) {
+  const auto ir = std::ranges::find(representations, "ACO IR", &Representation::name);
+  if (ir == representations.end() || !contains(ir->text, "\t// ")) {
+    throw Unsupported(fmt::format(
+        "{} gives no line information, and `shadergauge runtime install` gets a Mesa that does", analysis.compiler));
+  }
+  Pressure pressure = measure_pressure(parse_aco_ir(ir->text), detail == Detail::listing);
+  // The IR's text is no interface. If it changes shape, this is how that shows.
+  if (pressure.peak_registers != analysis.metrics[Metric::peak_registers]) {
+    throw Unsupported(
+        fmt::format("the peak read from the compiler's IR ({}) is not the compiler's own ({}), so it cannot be trusted",
+                    pressure.peak_registers, analysis.metrics[Metric::peak_registers].value_or(0)));
+  }
+  return pressure;
+}
+
 }  // namespace
 
 void analyze_on_device(const Device& device, std::string_view gpu, const AnalysisRequest& request, Analysis& analysis) {
@@ -70,6 +87,8 @@ void analyze_on_device(const Device& device, std::string_view gpu, const Analysi
   note_merged_stages(executable, module.stage, analysis);
   if (request.detail == Detail::disassembly) {
     analysis.disassembly = disassembly_of(pipeline.representations(executable), device);
+  } else if (needs_lines(request.detail)) {
+    analysis.pressure = pressure_of(pipeline.representations(executable), analysis, request.detail);
   }
 }
 

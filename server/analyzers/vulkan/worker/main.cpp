@@ -1,8 +1,7 @@
-// shadergauge-vulkan COMPILER GPU LIBRARY CHIP shim|forced
+// shadergauge-vulkan COMPILER GPU LIBRARY CHIP shim|forced|loader
 // The worker that holds a Vulkan driver. It is a small program of its own because it may run on the private runtime's
 // C library.
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "analyzers/vulkan/worker/analyze.hpp"
@@ -10,8 +9,7 @@
 int main(int count, char** arguments) {
   using namespace shadergauge;
   if (count != 6) {
-    std::fputs("This program is a part of shadergauge, which starts it.\n", stderr);
-    return 2;
+    return refuse_direct_use();
   }
   static const DriverChoice choice{arguments[1], arguments[2], arguments[3], arguments[4],
                                    std::string_view(arguments[5]) == "forced"};

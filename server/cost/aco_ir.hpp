@@ -1,0 +1,54 @@
+#pragma once
+
+// The text of ACO's IR, as RADV prints it with line information, reduced to what liveness needs.
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "cost/pressure.hpp"
+
+namespace shadergauge {
+
+/// An SSA value that lives in vector registers. Values are numbered from 0 in the order of their definitions.
+struct IrValue {
+  int registers = 0;
+  bool is_linear = false;  ///< It lives in every lane, so it follows the wave's control flow and not a thread's.
+};
+
+struct IrOperand {
+  int value = -1;             ///< -1: a constant, a scalar or undefined.
+  bool is_late_kill = false;  ///< Its register cannot be reused for the instruction's result.
+};
+
+struct IrInstruction {
+  std::string_view text;
+  std::string_view opcode;
+  SourceLine at;  ///< Line 0 if the compiler has lost it.
+  std::vector<int> definitions;
+  std::vector<IrOperand> operands;  ///< A phi has one for each predecessor, in order.
+  /// For a spill or a reload, the scratch memory that it uses, numbered from 0.
+  std::optional<int> spill_slot;
+
+  bool is_phi() const { return opcode == "p_phi" || opcode == "p_linear_phi"; }
+  bool is_pseudo() const { return opcode.starts_with("p_"); }
+  bool is_spill() const { return spill_slot && definitions.empty(); }
+};
+
+struct IrBlock {
+  std::string_view label;
+  std::vector<int> logical_predecessors;
+  std::vector<int> linear_predecessors;
+  std::vector<IrInstruction> instructions;
+};
+
+struct IrProgram {
+  std::vector<IrBlock> blocks;
+  std::vector<IrValue> values;
+  int spill_slots = 0;
+};
+
+/// It points into the text. Lines of another shape are passed over, and every index in the result is in range.
+IrProgram parse_aco_ir(std::string_view text);
+
+}  // namespace shadergauge
