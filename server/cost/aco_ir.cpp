@@ -55,6 +55,11 @@ int64_t parse_literal(std::string_view text) {
   return static_cast<int32_t>(std::strtoll(std::string(text).c_str(), nullptr, 0));
 }
 
+/// A compute shader spills to the LDS that it has to spare before it spills to scratch memory.
+bool spills_to_lds(const IrInstruction& instruction) {
+  return instruction.opcode == "ds_write_addtid_b32" || instruction.opcode == "ds_read_addtid_b32";
+}
+
 class Parser {
  public:
   IrProgram parse(std::string_view text) {
@@ -110,9 +115,9 @@ class Parser {
       }
     }
     for (const std::string_view operand : split(operands, ',')) {
-      instruction.operands.push_back({temporary_in(operand), contains(operand, "(latekill)")});
+      instruction.operands.push_back({temporary_in(operand), contains(operand, "(lateKill)")});
     }
-    if (contains(operands, "vgpr_spill")) {
+    if (contains(operands, "vgpr_spill") || spills_to_lds(instruction)) {
       instruction.spill_slot = slot_of(instruction, operands);
     }
     return instruction;
@@ -120,14 +125,14 @@ class Parser {
 
   /// A spill's address is a constant in a scalar register plus an offset.
   int slot_of(const IrInstruction& instruction, std::string_view operands) {
-    constexpr std::string_view label = "offset:";
+    const std::string_view label = spills_to_lds(instruction) ? "offset0:" : "offset:";
     const size_t offset = operands.find(label);
     int64_t address = offset == std::string_view::npos ? 0 : parse_literal(operands.substr(offset + label.size()));
     for (const IrOperand& operand : instruction.operands) {
       const auto constant = constants_.find(operand.value);
       address += constant == constants_.end() ? 0 : constant->second;
     }
-    return slots_.emplace(address, slots_.size()).first->second;
+    return slots_.emplace(std::pair(spills_to_lds(instruction), address), slots_.size()).first->second;
   }
 
   void resolve_operands(IrInstruction& instruction) {
@@ -145,7 +150,7 @@ class Parser {
   SourceLine place_;
   std::unordered_map<int, int> numbers_;
   std::unordered_map<int, int64_t> constants_;
-  std::map<int64_t, int> slots_;
+  std::map<std::pair<bool, int64_t>, int> slots_;
 };
 
 }  // namespace

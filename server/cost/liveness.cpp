@@ -33,14 +33,19 @@ class Analysis {
   /// The demand at each instruction of a block.
   std::vector<int> demands(size_t block) const {
     std::vector<int> demands(program_.blocks[block].instructions.size());
-    walk(block, [&](size_t index, const Items& live) { demands[index] = std::max(demands[index], demand(live)); });
+    walk(block, [&](size_t index, const Items& live, int copies) {
+      demands[index] = std::max(demands[index], demand(live) + copies);
+    });
     return demands;
   }
 
   std::vector<Holder> holders_at(Position position, int peak) const {
     std::map<SourceLine, int> by_line;
-    walk(position.block, [&](size_t index, const Items& live) {
-      if (index == position.instruction && by_line.empty() && demand(live) == peak) {
+    walk(position.block, [&](size_t index, const Items& live, int copies) {
+      if (index == position.instruction && by_line.empty() && demand(live) + copies == peak) {
+        if (copies > 0) {
+          by_line[program_.blocks[position.block].instructions[index].at] = copies;
+        }
         for_each_counted(live, [&](int item, int registers) { by_line[fact(item).origin] += registers; });
       }
     });
@@ -136,6 +141,19 @@ class Analysis {
     return total;
   }
 
+  /// Each argument of a call has registers of its own, so a value that is passed twice is copied.
+  int argument_copies(const IrInstruction& instruction) const {
+    if (instruction.opcode != "p_call") {
+      return 0;
+    }
+    Items passed;
+    int copies = 0;
+    for (const IrOperand& operand : instruction.operands) {
+      copies += operand.value >= 0 && !passed.insert(operand.value).second ? size_of(operand.value) : 0;
+    }
+    return copies;
+  }
+
   /// Goes backward through a block, and shows `see` what is live just after and just before each instruction.
   /// Returns what is live at the block's start.
   Items walk(size_t block, const auto& see) const {
@@ -149,7 +167,7 @@ class Analysis {
           live.insert(operand.value);
         }
       }
-      see(index, live);
+      see(index, live, 0);
       for (const int definition : instruction.definitions) {
         live.erase(definition);
       }
@@ -163,7 +181,7 @@ class Analysis {
           live.insert(operand.value);
         }
       }
-      see(index, live);
+      see(index, live, argument_copies(instruction));
     }
     return live;
   }
@@ -188,7 +206,7 @@ class Analysis {
     while (!work.empty()) {
       const size_t index = work.extract(std::prev(work.end())).value();
       const IrBlock& block = program_.blocks[index];
-      for (const int item : walk(index, [](size_t, const Items&) {})) {
+      for (const int item : walk(index, [](size_t, const Items&, int) {})) {
         for (const int predecessor : is_linear(item) ? block.linear_predecessors : block.logical_predecessors) {
           add_live_out(predecessor, item);
         }

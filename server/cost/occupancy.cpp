@@ -99,8 +99,10 @@ Occupancy compute_occupancy(const AmdHardware& hardware, const ResourceUse& use)
   if (count_waves(hardware, {use.wave_size, 0, 0, 0, use.workgroup_threads}) == waves) {
     return {waves, Limiter::workgroup_size, find_step(hardware, use, &ResourceUse::workgroup_threads, use.wave_size)};
   }
-  const bool lds_is_level = count_waves(hardware, {use.wave_size, 0, 0, use.lds_bytes, use.workgroup_threads}) == waves;
-  return {waves, lds_is_level ? Limiter::lds : Limiter::registers, std::nullopt};
+  // Registers come first, as the LDS may hold nothing but their spills.
+  ResourceUse without_lds = use;
+  without_lds.lds_bytes = 0;
+  return {waves, count_waves(hardware, without_lds) == waves ? Limiter::registers : Limiter::lds, std::nullopt};
 }
 
 void add_occupancy(Metrics& metrics, const AmdHardware& hardware, const ResourceUse& use) {

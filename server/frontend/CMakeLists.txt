@@ -4,7 +4,7 @@ shadergauge_library(frontend
   USES sg_model)
 
 shadergauge_library(frontend_worker
-  SOURCES worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
+  SOURCES worker/dxc.cpp worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
           worker/includer_search.cpp worker/languages.cpp worker/reflection.cpp worker/sources.cpp worker/spirv.cpp
           worker/spirv_file.cpp worker/spirv_tools.cpp worker/unit.cpp
   USES sg_frontend spirv-cross-core ${GLSLANG_LIBRARIES})

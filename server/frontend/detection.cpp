@@ -61,7 +61,9 @@ std::optional<Language> language_of_text(Tokens tokens) {
     }
     if (token.text.starts_with("gl_") || is_one_of(token.text, "layout varying")) {
       for_glsl += 10;
-    } else if (is_system_semantic(token) || is_one_of(token.text, "cbuffer numthreads register SamplerState")) {
+    } else if (is_system_semantic(token) ||
+               is_one_of(token.text, "cbuffer numthreads register SamplerState ConstantBuffer") ||
+               (token == "vk" && text_at(tokens, index + 1) == ":")) {
       for_hlsl += 10;
     } else if (is_one_of(token.text, "vec2 vec3 vec4 mat4")) {
       ++for_glsl;

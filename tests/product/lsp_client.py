@@ -6,7 +6,7 @@ import select
 import subprocess
 import time
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("SHADERGAUGE_TEST_PATIENCE", "120"))
 
 
 def frame(message):

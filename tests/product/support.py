@@ -4,16 +4,16 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
 from pathlib import Path
 
-from lsp_client import Client
+from lsp_client import PATIENCE, Client
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("SHADERGAUGE", REPOSITORY / "build/bin/shadergauge"))
-PATIENCE = 120
 
 
 def holding(count, header=""):
@@ -135,3 +135,31 @@ class ProjectTest(unittest.TestCase):
         if initialize:
             client.initialize(capabilities or {}, settings)
         return client
+
+
+class ToolTest(ProjectTest):
+    """With the stand-ins first on PATH."""
+
+    def setUp(self):
+        super().setUp()
+        self.log = self.home / "runs.log"
+        self.log.touch()
+        self.tools = self.home / "tools"
+        self.tools.mkdir()
+        for name in ("rga", "malioc", "dxc"):
+            script = (REPOSITORY / f"tests/stand_ins/{name}.py").read_text().partition("\n")[2]
+            (self.tools / name).write_text(f"#!{sys.executable} -IS\n{script}")
+            (self.tools / name).chmod(0o755)
+        self.environment.update(STAND_IN_LOG=str(self.log), PATH=f"{self.tools}:{os.environ['PATH']}")
+
+    def logged(self, kind):
+        return [line.split()[1:] for line in self.log.read_text().splitlines() if line.startswith(kind)]
+
+    def with_fault(self, fault, *arguments, status=None):
+        self.environment["STAND_IN_FAULT"] = fault
+        return self.result("a.comp", holding(1), "--no-cache", *arguments, status=status)
+
+    def assert_nothing_is_left(self):
+        pids = [int(fields[0]) for fields in self.logged("start") + self.logged("grandchild")]
+        eventually(lambda: not any(map(is_alive, pids)), "the end of every process")
+        self.assertEqual(list(self.temporary.iterdir()), [])

@@ -4,6 +4,7 @@ import re
 
 from lsp_client import coded
 from support import ProjectTest, eventually, holding, line_of
+from test_stages import STAGES
 
 HEADER = """void gather(uint id, out vec4 values[COUNT]) {
   for (int i = 0; i < COUNT; ++i)
@@ -23,6 +24,7 @@ void Blend(uint id : SV_DispatchThreadID) {
   Data[id] = sum;
 }
 """
+# The line that loads the array also works out one address, which the last line uses again.
 LOADS = line_of(holding(1), "kept[i] = data")
 LOOP = line_of(holding(1), "sum = sum *")
 
@@ -40,7 +42,7 @@ class ExplainTest(ProjectTest):
         for target in ("gfx1201", "gfx1030", "gfx900"):
             result = self.explained("a.comp", holding(12), "-t", target)
             peak = result["peak"]
-            self.assertEqual(peak["holders"][0], {"file": "a.comp", "line": LOADS, "registers": 48, "variable": "kept"})
+            self.assertEqual(peak["holders"][0], {"file": "a.comp", "line": LOADS, "registers": 49, "variable": "kept"})
             self.assertEqual((peak["line"], peak["registers"]), (LOOP, result["metrics"]["peak_registers"]))
             held = sum(holder["registers"] for holder in peak["holders"]) + peak["other_registers"]
             self.assertEqual(held, peak["registers"])
@@ -51,32 +53,36 @@ class ExplainTest(ProjectTest):
     def test_a_value_made_in_an_included_function(self):
         self.write("gather.glsl", HEADER)
         holder = self.explained("a.comp", through_header(12))["peak"]["holders"][0]
-        self.assertEqual(holder, {"file": "gather.glsl", "line": 3, "registers": 48, "variable": "values"})
+        self.assertEqual(holder, {"file": "gather.glsl", "line": 3, "registers": 49, "variable": "values"})
 
     def test_hlsl(self):
         holder = self.explained("a.hlsl", HLSL)["peak"]["holders"][0]
-        self.assertEqual(holder, {"file": "a.hlsl", "line": 6, "registers": 40, "variable": "kept"})
+        self.assertEqual(holder, {"file": "a.hlsl", "line": 6, "registers": 41, "variable": "kept"})
 
     def test_a_spill(self):
         result = self.explained("a.comp", holding(80))
         self.assertGreater(result["metrics"]["spills"], 0)
         self.assertEqual(result["peak"]["registers"], result["metrics"]["peak_registers"])
-        self.assertEqual((result["peak"]["holders"][0]["line"], result["peak"]["holders"][0]["registers"]), (LOADS, 320))
+        self.assertEqual((result["peak"]["holders"][0]["line"], result["peak"]["holders"][0]["registers"]), (LOADS, 321))
         self.assertEqual(max(result["lines"], key=lambda line: line["spills"])["line"], LOADS)
         self.assertRegex(self.run_program("explain", "a.comp").stdout, r"kept\[i\] = data.* spills \d+ VGPRs")
+
+    def test_a_call_in_a_ray_generation_shader(self):
+        result = self.explained("a.rgen", STAGES["rgen"])
+        self.assertEqual(result["peak"]["line"], line_of(STAGES["rgen"], "traceRayEXT"))
 
     def test_the_terminal_views(self):
         self.write("a.comp", holding(14))
         text = self.run_program("explain", "a.comp", status=0).stdout
         self.assertRegex(text, r"█{16} │ +sum = sum \* kept.*◀ peak")
-        self.assertIn(f"56 from `kept` (line {LOADS})", text)
+        self.assertIn(f"57 from `kept` (line {LOADS})", text)
         self.assertRegex(text, r"\d+ of 16 waves, limited by VGPRs; \d+ or fewer gives \d+")
         self.assertRegex(self.run_program("isa", "--ir", "a.comp").stdout, r"; a.comp:13  sum = sum.*\n +\d+  \w")
 
     def test_check_points_a_budget_warning_at_the_holders(self):
         self.write("a.comp", holding(14, " // shadergauge: budget.registers = 32"))
         text = self.run_program("check", status=1).stdout
-        self.assertIn(f"a.comp:{LOADS}:1: note: `kept` holds 56 VGPRs at the peak", text)
+        self.assertIn(f"a.comp:{LOADS}:1: note: `kept` holds 57 VGPRs at the peak", text)
 
     def test_with_no_line_information_the_figures_stay_and_one_sentence_says_why(self):
         other = self.explained("a.comp", holding(2), "-t", "sm86")
@@ -100,7 +106,7 @@ class EditorTest(ProjectTest):
         client.open("a.comp", holding(12))
         marks = self.marks(client)
         self.assertEqual(marks.keys(), {LOADS, LOOP})
-        self.assertRegex(marks[LOOP], rf"\d+ VGPRs live here: 48 from `kept` \(line {LOADS}\)")
+        self.assertRegex(marks[LOOP], rf"\d+ VGPRs live here: 49 from `kept` \(line {LOADS}\)")
         client.change("a.comp", "\n\n\n", (1, 0))
         moved = self.marks(client)
         self.assertEqual(moved.keys(), {LOADS + 3, LOOP + 3})
@@ -116,7 +122,7 @@ class EditorTest(ProjectTest):
         self.write("a.comp", through_header(12))
         client = self.start_server()
         client.open("gather.glsl", HEADER)
-        self.assertEqual(self.marks(client, "gather.glsl"), {3: "holds 48 VGPRs at the peak"})
+        self.assertEqual(self.marks(client, "gather.glsl"), {3: "holds 49 VGPRs at the peak"})
 
     def test_the_hint_shows_the_change_since_the_last_save(self):
         client = self.start_server(pressure=False)
@@ -139,7 +145,7 @@ class EditorTest(ProjectTest):
         places = related(client.diagnostics("a.comp", lambda found: len(related(found)) > 1))
         self.assertEqual([place["location"]["range"]["start"]["line"] + 1 for place in places[:2]], [LOOP, LOADS])
         hover = client.at("textDocument/hover", "a.comp", 4, 6)["contents"]["value"]
-        for part in ("or fewer gives", "56 from `kept`", "VALU", "64 × 1 × 1", "storage buffer `Data`", "not always"):
+        for part in ("or fewer gives", "57 from `kept`", "VALU", "64 × 1 × 1", "storage buffer `Data`", "not always"):
             self.assertIn(part, hover)
 
     def test_a_lens_opens_code_that_follows_edits(self):

@@ -4,40 +4,13 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 
 from lsp_client import coded
-from support import PROGRAM, REPOSITORY, ProjectTest, eventually, holding, is_alive
+from support import PROGRAM, ToolTest, eventually, holding
 from test_driver import VERTEX, fragment
 
 RGA = ["--target", "rga:gfx1201"]
 MALI = ["--target", "malioc:Mali-G78"]
-
-
-class ToolTest(ProjectTest):
-    def setUp(self):
-        super().setUp()
-        self.log = self.home / "runs.log"
-        self.log.touch()
-        self.tools = self.home / "tools"
-        self.tools.mkdir()
-        for name in ("rga", "malioc"):
-            script = (REPOSITORY / f"tests/stand_ins/{name}.py").read_text().partition("\n")[2]
-            (self.tools / name).write_text(f"#!{sys.executable} -IS\n{script}")
-            (self.tools / name).chmod(0o755)
-        self.environment.update(STAND_IN_LOG=str(self.log), PATH=f"{self.tools}:{os.environ['PATH']}")
-
-    def logged(self, kind):
-        return [line.split()[1:] for line in self.log.read_text().splitlines() if line.startswith(kind)]
-
-    def with_fault(self, fault, *arguments, status=None):
-        self.environment["STAND_IN_FAULT"] = fault
-        return self.result("a.comp", holding(1), "--no-cache", *arguments, status=status)
-
-    def assert_nothing_is_left(self):
-        pids = [int(fields[0]) for fields in self.logged("start") + self.logged("grandchild")]
-        eventually(lambda: not any(map(is_alive, pids)), "the end of every process")
-        self.assertEqual(list(self.temporary.iterdir()), [])
 
 
 class ContractTest(ToolTest):

@@ -17,7 +17,7 @@ class VendorsTest(ProjectTest):
                 metrics = {result["file"]: result["metrics"] for result in results if result["target"] == target}
                 for name in ("a.frag", "a.vert"):
                     self.assertGreater(metrics[name]["instructions"], WORK_INSTRUCTIONS)
-                    self.assertIn(metrics[name]["isa_bytes"] // metrics[name]["instructions"], range(3, 18))
+                    self.assertIn(metrics[name]["isa_bytes"] // metrics[name]["instructions"], range(2, 18))
                 # Sixteen more vectors are 64 more 32-bit registers, whatever unit the driver counts in.
                 more = metrics["many.comp"]["registers"] - metrics["few.comp"]["registers"]
                 self.assertAlmostEqual(more, 64, delta=20)

@@ -44,8 +44,9 @@ Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolP
   }
   arguments.insert(arguments.end(), {helper_program(worker_name).string(), driver.compiler, gpu, "./" + driver.library,
                                      std::string(chip), has_shim ? "shim" : "forced"});
+  // A driver's cache in memory would grow with every edit, and hand back a shader that was kept with no disassembly.
   environment.insert(environment.end(), {"MESA_SHADER_CACHE_DISABLE=true", "DRIRC_CONFIGDIR=/nonexistent",
-                                         "MESA_VK_IGNORE_CONFORMANCE_WARNING=true"});
+                                         "MESA_VK_IGNORE_CONFORMANCE_WARNING=true", "VK_ENABLE_PIPELINE_CACHE=false"});
   launch.identity = digest({join(arguments, " "), join(environment, " "), file_stamp(*folder / driver.library),
                             file_stamp(helper_program(worker_name))});
   launch.command.environment = std::move(environment);
@@ -55,8 +56,7 @@ Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolP
 
 Launch launch_radv(const std::string& gpu, const ToolPaths& tools, Detail detail) {
   const std::string_view chip = std::ranges::find(amd_gpus, gpu, &AmdGpu::name)->chip;
-  // RADV reads these once, at its start, so line information takes a worker of its own. Without `nocache` its cache in
-  // memory would grow with every edit.
+  // RADV reads these once, at its start, so line information takes a worker of its own.
   return mesa_launch({"radv", "libvulkan_radeon.so", "libamdgpu_noop_drm_shim.so"}, gpu, tools,
                      {fmt::format("AMDGPU_GPU_ID={}", chip),
                       needs_lines(detail) ? "RADV_DEBUG=nocache,nirdebuginfo" : "RADV_DEBUG=nocache"},

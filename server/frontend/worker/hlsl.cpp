@@ -2,6 +2,7 @@
 
 #include "frontend/detection.hpp"
 #include "frontend/hlsl_entries.hpp"
+#include "frontend/worker/dxc.hpp"
 #include "frontend/worker/hlsl_dialect.hpp"
 #include "frontend/worker/languages.hpp"
 #include "frontend/worker/spirv.hpp"
@@ -103,7 +104,9 @@ void compile_with_glslang(const SourceInput& input, GlslangJob job, Tokens token
   if (!output.succeeded) {
     const CompilerMessage first =
         output.messages.empty() ? CompilerMessage{.text = "internal error"} : output.messages[0];
-    if (const auto feature = find_missing_feature(tokens)) {
+    if (input.sources.an_include_failed()) {
+      add_messages(unit, input.sources, glslang_preprocess(input.sources, job).messages);
+    } else if (const auto feature = find_missing_feature(tokens)) {
       refuse_as_beyond_glslang(unit, *feature);
     } else if (is_glslang_limitation(first)) {
       refuse_at(unit, input.sources, first,
@@ -114,7 +117,8 @@ void compile_with_glslang(const SourceInput& input, GlslangJob job, Tokens token
     return;
   }
   try {
-    const SpirV legal = legalize(with_calls_marked_non_uniform(output.spirv, non_uniform_function));
+    const SpirV legal =
+        legalize(with_calls_marked_non_uniform(with_atomic_operands_cast(output.spirv), non_uniform_function));
     finish_unit(unit, with_non_uniform_propagated(legal), input.request);
   } catch (const Error& error) {
     refuse(unit, Status::unsupported, fmt::format("glslang's SPIR-V for this shader is not legal: {}", error.what()));
@@ -123,6 +127,29 @@ void compile_with_glslang(const SourceInput& input, GlslangJob job, Tokens token
     std::string& message = unit.diagnostics.back().message;
     message += fmt::format("{} {}", message.ends_with('.') ? "" : ".", use_dxc);
   }
+}
+
+/// Where glslang gives no figures, for whatever reason, DXC has the last word.
+void compile_unit(const SourceInput& input, const GlslangJob& job, Tokens tokens, CompiledUnit& unit) {
+  const HlslCompiler choice = input.request.options.hlsl_compiler;
+  const CompiledUnit planned = unit;
+  if (choice != HlslCompiler::dxc) {
+    compile_with_glslang(input, job, tokens, unit);
+  }
+  const bool is_beyond_glslang = unit.status == Status::error || unit.status == Status::unsupported;
+  if (choice == HlslCompiler::dxc || (choice == HlslCompiler::automatic && is_beyond_glslang && !input.dxc.empty())) {
+    unit = planned;
+    compile_with_dxc(input, job.sixteen_bit_types, unit);
+  }
+}
+
+/// What glslang's preprocessor read before it failed, directives and all.
+std::vector<Token> tokens_of_every_file(const Sources& sources) {
+  std::vector<Token> tokens;
+  for (const SourceFile& file : sources.files()) {
+    tokens.insert(tokens.end(), file.tokens.begin(), file.tokens.end());
+  }
+  return tokens;
 }
 
 /// A file with no entry point is a header, unless it has the look of a shader that is being typed.
@@ -169,8 +196,11 @@ std::vector<CompiledUnit> compile_hlsl(const SourceInput& input) {
     return {unit};
   }
   for (CompiledUnit& unit : units) {
-    if (unit.status == Status::ok) {
-      compile_with_glslang(input, job, tokens, unit);
+    if (unit.needs_stage && has_any(tokens, "NodeLaunch")) {
+      unit = blank_unit(input, unit.entry);
+      refuse(unit, Status::unsupported, "a work graph's node is not a stage that the analyzers can compile");
+    } else if (unit.status == Status::ok) {
+      compile_unit(input, job, preprocessed.succeeded ? tokens : tokens_of_every_file(input.sources), unit);
     }
   }
   return units;

@@ -51,11 +51,48 @@ bool calls_undefined(Tokens tokens, std::string_view name) {
   return call != tokens.end() && find_function(tokens, name) == nullptr;
 }
 
+size_t count_arguments(Tokens tokens, size_t open) {
+  size_t count = 1;
+  for (size_t index = open + 1; index < tokens.size() && tokens[index] != ")";) {
+    count += tokens[index] == "," ? 1 : 0;
+    index = is_one_of(tokens[index].text, "( [ {") ? skip_brackets(tokens, index) : index + 1;
+  }
+  return count;
+}
+
+/// The most arguments that a texture method has before those of tiled resources: a clamp and a status.
+std::optional<size_t> plain_arguments_of(std::string_view method) {
+  if (is_one_of(method, "Sample Load Gather")) {
+    return 3;
+  }
+  if (is_one_of(method, "SampleBias SampleLevel SampleCmp SampleCmpLevelZero GatherCmp")) {
+    return 4;
+  }
+  return method == "SampleGrad" ? std::optional(5) : std::nullopt;
+}
+
+/// `Texture2D texture;`, but not `texture Albedo;`.
+bool names_a_variable(Tokens tokens, std::string_view word) {
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    if (tokens[index] == word && is_one_of(text_at(tokens, index + 1), "; : , ) = [")) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Features that no single word gives away.
 std::optional<std::string> missing_syntax_at(Tokens tokens, size_t index) {
   const auto at = [&](size_t offset) { return text_at(tokens, index + offset); };
   if (at(0) == "." && is_one_of(at(1), "Load Store") && at(2) == "<") {
     return fmt::format("`{}<T>`", at(1));
+  }
+  if (const auto most = at(0) == "." && at(2) == "(" ? plain_arguments_of(at(1)) : std::nullopt;
+      most && count_arguments(tokens, index + 2) > *most) {
+    return fmt::format("`{}` with a clamp or a status", at(1));
+  }
+  if (at(0) == "." && at(1) == "." && at(2) == ".") {
+    return "variadic macros";
   }
   if (at(0) == "vk" && at(1) == ":" && text_at(tokens, index - 1) != "[" && text_at(tokens, index - 1) != ",") {
     return fmt::format("`vk::{}`", at(3));
@@ -86,6 +123,10 @@ std::string hlsl_stand_ins(Tokens tokens) {
   }
   if (calls_undefined(tokens, "or")) {
     text += "#define or(a, b) ((a) || (b))\n";
+  }
+  // A keyword of Direct3D 9.
+  if (names_a_variable(tokens, "texture")) {
+    text += "#define texture legacy_texture\n";
   }
   if (calls_undefined(tokens, non_uniform_function)) {
     text += fmt::format("uint {}(uint index) {{ return index; }}\n", non_uniform_function);
@@ -118,7 +159,9 @@ bool is_glslang_limitation(const CompilerMessage& message) {
   const std::string text = lower_case(message.token + " " + message.text);
   return std::ranges::any_of(
       std::initializer_list<std::string_view>{"unimplemented", "not implemented", "not supported", "unsupported",
-                                              "unhandled", "not yet", "internal error", "ambiguous best function"},
+                                              "unhandled", "not yet", "internal error", "ambiguous best function",
+                                              "reserved word", "could not create assignment",
+                                              "block instance name redefinition"},
       [&](std::string_view phrase) { return contains(text, phrase); });
 }
 

@@ -61,13 +61,11 @@ fs::path shader_that_reaches(const fs::path& header, const std::vector<Neighbour
   return {};
 }
 
-}  // namespace
-
-fs::path find_includer(const fs::path& header) {
+/// Shows `see` what lies under the file's folder, then under each folder above it, until `answer` has one.
+fs::path search_outward(const fs::path& file, const auto& see, const auto& answer) {
   constexpr size_t most_levels = 3;
-  std::vector<fs::path> roots = project_folders_above(header);
+  std::vector<fs::path> roots = project_folders_above(file);
   roots.resize(std::min(roots.size(), most_levels));
-  std::vector<Neighbour> neighbours;
   size_t entries = 0;
   fs::path searched;
   for (const fs::path& root : roots) {
@@ -76,17 +74,42 @@ fs::path find_includer(const fs::path& header) {
          !error && entry != fs::recursive_directory_iterator() && ++entries < most_entries; entry.increment(error)) {
       if (entry->path() == searched || entry->path().filename().string().starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (auto neighbour = read_neighbour(entry->path())) {
-        neighbours.push_back(std::move(*neighbour));
+      } else {
+        see(entry->path());
       }
     }
-    std::ranges::sort(neighbours, {}, &Neighbour::path);
-    if (fs::path shader = shader_that_reaches(header, neighbours); !shader.empty()) {
-      return shader;
+    if (fs::path found = answer(); !found.empty()) {
+      return found;
     }
     searched = root;
   }
   return {};
+}
+
+}  // namespace
+
+fs::path find_includer(const fs::path& header) {
+  std::vector<Neighbour> neighbours;
+  const auto see = [&](const fs::path& path) {
+    if (auto neighbour = read_neighbour(path)) {
+      neighbours.push_back(std::move(*neighbour));
+    }
+  };
+  return search_outward(header, see, [&] {
+    std::ranges::sort(neighbours, {}, &Neighbour::path);
+    return shader_that_reaches(header, neighbours);
+  });
+}
+
+fs::path find_include_folder(std::string_view name, const fs::path& shader) {
+  const std::string ending = "/" + replace_all(lower_case(name), "\\", "/");
+  std::set<fs::path> folders;
+  const auto see = [&](const fs::path& path) {
+    if (const std::string text = path.string(); lower_case(text).ends_with(ending)) {
+      folders.insert(text.substr(0, text.size() - ending.size()));
+    }
+  };
+  return search_outward(shader, see, [&] { return folders.empty() ? fs::path() : *folders.begin(); });
 }
 
 }  // namespace shadergauge

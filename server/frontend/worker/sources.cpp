@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "frontend/worker/includer_search.hpp"
 #include "system/digest.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
@@ -12,8 +13,36 @@
 namespace shadergauge {
 namespace {
 
+class MissingInclude : public Error {
+ public:
+  explicit MissingInclude(std::string_view name) : Error(fmt::format("cannot find '{}'", name)) {}
+};
+
 std::string_view span_of(Tokens tokens) {
   return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+}
+
+/// HLSL's `0.xxxx`, which glslang would read as the number `0.` and a name.
+bool is_swizzled_integer(Tokens tokens, size_t index) {
+  const std::string_view swizzle = text_at(tokens, index + 2);
+  const auto is_made_of = [](std::string_view text, std::string_view characters) {
+    return !text.empty() && text.find_first_not_of(characters) == std::string_view::npos;
+  };
+  return text_at(tokens, index + 1) == "." && is_made_of(swizzle, "xr") && text_at(tokens, index - 1) != "." &&
+         is_made_of(tokens[index].text, "0123456789");
+}
+
+void separate_swizzles(SourceFile& file) {
+  std::string separated;
+  size_t copied = 0;
+  for (size_t index = 0; index < file.tokens.size(); ++index) {
+    if (is_swizzled_integer(file.tokens, index)) {
+      const auto dot = static_cast<size_t>(file.tokens[index + 1].text.data() - file.text.data());
+      separated.append(file.prepared, copied, dot - copied).append(" ");
+      copied = dot;
+    }
+  }
+  file.prepared.replace(0, copied, separated);
 }
 
 void prepare(SourceFile& file) {
@@ -94,6 +123,7 @@ SourceFile& Sources::add(fs::path path, std::string_view text) {
   file.text = replace_all(replace_all(std::string(text), "\r\n", "\n"), "\r", "\n") + "\n";
   file.tokens = tokenize(file.text);
   prepare(file);
+  separate_swizzles(file);
   return file;
 }
 
@@ -130,10 +160,7 @@ const SourceFile& Sources::resolve(std::string_view name, IncludeStyle style,
            (!request_.buffers.empty() && request_.buffers.contains(real_path(candidate).string()));
   });
   if (!found) {
-    throw Error(
-        fmt::format("cannot find '{}'. If it is in another folder, add that to include_dirs in "
-                    "shadergauge.toml, or pass -I.",
-                    name));
+    throw MissingInclude(name);
   }
   const fs::path path = real_path(*found);
   const auto known = std::ranges::find(files_, path, &SourceFile::path);
@@ -171,6 +198,13 @@ const SourceFile* Sources::include(std::string_view name, IncludeStyle style, si
   }
   stack_.push_back(&file);
   return &file;
+} catch (const MissingInclude& missing) {
+  an_include_failed_ = true;
+  const fs::path folder = find_include_folder(name, shader().path);
+  const std::string remedy = folder.empty() ? "If it is in another folder, add that"
+                                            : fmt::format("There is one in {}: add that folder",
+                                                          relative_name(folder, shader().path.parent_path()));
+  throw Error(fmt::format("{}. {} to include_dirs in shadergauge.toml, or pass -I.", missing.what(), remedy));
 } catch (const Error&) {
   an_include_failed_ = true;
   throw;

@@ -16,7 +16,7 @@ struct SourceFile {
   fs::path path;
   std::string text;  ///< Lines end in LF, the last one too.
   std::vector<Token> tokens;
-  /// What compilers get: the same lines and columns, without `#line` (so that every position is a real one),
+  /// What compilers get: the same lines, without `#line` (so that every position is a real one),
   /// `#pragma once` and `#version`, which are handled here.
   std::string prepared;
   std::string version;  ///< What follows `#version`.

@@ -226,6 +226,29 @@ bool specialize(SpirV& module, const std::string& name, const std::string& value
   return !wanted.empty();
 }
 
+SpirV with_atomic_operands_cast(const SpirV& module) {
+  constexpr size_t value_word = 6;
+  std::map<uint32_t, uint32_t> types;
+  return rewrite(module, [&](const Instruction& instruction, SpirV& output) {
+    bool has_result = false;
+    bool has_type = false;
+    spv::HasResultAndType(instruction.operation, &has_result, &has_type);
+    if (has_type) {
+      types[instruction[2]] = instruction[1];
+    }
+    const bool takes_value = instruction.operation == spv::OpAtomicExchange ||
+                             (instruction.operation >= spv::OpAtomicIAdd && instruction.operation <= spv::OpAtomicXor);
+    if (!takes_value || types[instruction[value_word]] == instruction[1]) {
+      return true;
+    }
+    const uint32_t cast = output[id_bound_word]++;
+    append(output, spv::OpBitcast, {instruction[1], cast, instruction[value_word]});
+    append(output, instruction.operation,
+           {instruction[1], instruction[2], instruction[3], instruction[4], instruction[5], cast});
+    return false;
+  });
+}
+
 SpirV with_calls_marked_non_uniform(const SpirV& module, std::string_view function) {
   std::set<uint32_t> functions;
   std::set<uint32_t> marked;

@@ -44,6 +44,9 @@ SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::s
 /// Returns false if the module has no such constant. Throws Error if the value does not fit its type.
 bool specialize(SpirV& module, const std::string& name, const std::string& value);
 
+/// Casts each atomic's operand to the atomic's own type. From `buffer.InterlockedAdd(0, 1)` glslang passes a signed
+/// one.
+SpirV with_atomic_operands_cast(const SpirV& module);
 /// Marks the results of calls to a function as NonUniform. This goes before inlining.
 SpirV with_calls_marked_non_uniform(const SpirV& module, std::string_view function);
 /// Carries those marks on to the descriptors that they index, where drivers look for them. This goes after inlining.

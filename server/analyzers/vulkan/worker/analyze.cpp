@@ -51,13 +51,18 @@ std::string disassembly_of(const std::vector<Representation>& representations, c
   throw Unsupported(device.compiler + " gives no disassembly");
 }
 
-Pressure pressure_of(const std::vector<Representation>& representations, const Analysis& analysis, Detail detail) {
+Pressure pressure_of(const std::vector<Representation>& representations, const Analysis& analysis,
+                     const AnalysisRequest& request) {
   const auto ir = std::ranges::find(representations, "ACO IR", &Representation::name);
   if (ir == representations.end() || !contains(ir->text, "\t// ")) {
+    if (is_ray_tracing(request.module.stage)) {
+      throw Unsupported(fmt::format("{} gives no line information for this {} shader", analysis.compiler,
+                                    long_name_of(request.module.stage)));
+    }
     throw Unsupported(fmt::format(
         "{} gives no line information, and `shadergauge runtime install` gets a Mesa that does", analysis.compiler));
   }
-  Pressure pressure = measure_pressure(parse_aco_ir(ir->text), detail == Detail::listing);
+  Pressure pressure = measure_pressure(parse_aco_ir(ir->text), request.detail == Detail::listing);
   // The IR's text is no interface. If it changes shape, this is how that shows.
   if (pressure.peak_registers != analysis.metrics[Metric::peak_registers]) {
     throw Unsupported(
@@ -88,7 +93,7 @@ void analyze_on_device(const Device& device, std::string_view gpu, const Analysi
   if (request.detail == Detail::disassembly) {
     analysis.disassembly = disassembly_of(pipeline.representations(executable), device);
   } else if (needs_lines(request.detail)) {
-    analysis.pressure = pressure_of(pipeline.representations(executable), analysis, request.detail);
+    analysis.pressure = pressure_of(pipeline.representations(executable), analysis, request);
   }
 }
 

@@ -1,0 +1,84 @@
+"""OpenGL's GLSL, and the HLSL that Direct3D projects write."""
+
+from support import ProjectTest
+
+SAMPLE = "uniform sampler2D map; uniform vec4 tint;"
+OPENGL = {
+    "330.vert": "#version 330 core\nuniform mat4 m; in vec4 p; out vec2 uv;\n"
+    "void main() { gl_Position = m * p; uv = vec2(gl_VertexID, gl_InstanceID); }",
+    "es.frag": f"#version 300 es\nprecision mediump float; {SAMPLE} in vec2 uv; out vec4 c;\n"
+    "void main() { c = texture(map, uv) * tint; }",
+    "none.frag": f"{SAMPLE} varying vec2 uv;\nvoid main() {{ gl_FragColor = texture2D(map, uv) * tint; }}",
+    "120.vert": "#version 120\nattribute vec4 p; varying vec4 v;\nvoid main() { v = p; gl_Position = ftransform(); }",
+    "mixed.vert": "#version 430\nlayout(location = 0) out vec4 a; out vec4 b;\nvoid main() { a = b = vec4(1); }",
+    "names.frag": "#version 330\nuniform sampler2D sampler; out vec4 c;\nvoid main() { c = texture(sampler, vec2(0)); }",
+}
+
+
+def pixel(declarations, expression):
+    return f"{declarations}\nfloat4 main(float4 v : COLOR) : SV_Target {{ return {expression}; }}\n"
+
+
+TEXTURE = "Texture2D Map : register(t0); SamplerState Linear : register(s0);"
+READABLE = {
+    "registers": pixel(
+        f"{TEXTURE} cbuffer C : register(b0) {{ float4 Tint; }}; RWTexture2D<float4> Out : register(u0);",
+        "Map.Sample(Linear, v.xy) * Tint + Out[v.zw]",
+    ),
+    "select": pixel("", "select(or(and(v > 0, v < 1), v > 2), v, -v)"),
+    "swizzle": pixel("", "v + 1.xxxx + 0.5.rrrr + 2.0f.xxxx"),
+    "keyword": pixel("Texture2D texture; SamplerState Linear;", "texture.Sample(Linear, v.xy)"),
+    "atomic": pixel("RWByteAddressBuffer B; uint Next() { uint i; B.InterlockedAdd(0, 1, i); return i; }", "Next()"),
+}
+BEYOND_GLSLANG = {
+    "templates": pixel("template <typename T> T Twice(T x) { return x + x; }", "Twice(v)"),
+    "enums": pixel("enum Mode { On, Off };", "v"),
+    "Load<T>": pixel("ByteAddressBuffer B;", "B.Load<float4>(0)"),
+    "clamp": pixel(TEXTURE, "Map.Sample(Linear, v.xy, int2(0, 0), v.z)"),
+    "variadic macros": pixel("#define MAKE(...) float4(__VA_ARGS__)", "MAKE(v.xy, 0, 1)"),
+    "miss shaders": 'struct P { float4 c; };\n[shader("miss")] void Miss(inout P p) { p.c = 1; }\n',
+}
+
+
+class DialectsTest(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.environment["PATH"] = str(self.temporary)  # No DXC.
+
+    def assert_clean(self, count):
+        found = [(result["file"], result["status"], result["diagnostics"]) for result in self.results()]
+        self.assertEqual(found, [(name, "ok", []) for name, _, _ in found])
+        self.assertEqual(len(found), count)
+
+    def test_opengl_gets_no_complaint(self):
+        for name, text in OPENGL.items():
+            self.write(name, text)
+        self.assert_clean(len(OPENGL))
+
+    def test_the_vulkan_dialect_is_strict(self):
+        result = self.result("a.vert", OPENGL["330.vert"] + '\n// shadergauge: dialect = "vulkan"', status=1)
+        self.assertEqual(result["diagnostics"][0]["line"], 2)
+
+    def test_hlsl_that_needs_a_little_help(self):
+        for name, text in READABLE.items():
+            self.write(f"{name}.hlsl", text)
+        self.assert_clean(len(READABLE))
+
+    def test_a_non_uniform_index_costs_what_it_does_in_glsl(self):
+        def instructions(index):
+            text = pixel("Texture2D Maps[64]; SamplerState Linear;", f"Maps[{index}].Sample(Linear, v.xy)")
+            return self.metrics("a.hlsl", text)["instructions"]
+
+        self.assertGreater(instructions("NonUniformResourceIndex(uint(v.z))"), instructions("uint(v.z)") + 4)
+
+    def test_valid_hlsl_that_glslang_cannot_read_is_one_message_that_names_dxc(self):
+        for feature, text in BEYOND_GLSLANG.items():
+            with self.subTest(feature):
+                result = self.result("a.hlsl", text, status=0)
+                (message,) = result["diagnostics"]
+                self.assertEqual(result["status"], "unsupported")
+                self.assertRegex(message["message"], f"{feature}.*DXC")
+
+    def test_a_real_mistake_in_hlsl_is_an_error_on_its_token(self):
+        error = self.result("a.hlsl", pixel("", "v * missing"), status=1)["diagnostics"][0]
+        self.assertEqual((error["line"], error["column"], error["severity"]), (2, 56, "error"))

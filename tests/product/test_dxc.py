@@ -1,0 +1,80 @@
+"""DXC: the contract against the real tool where it is on PATH, and faults against a stand-in."""
+
+import shutil
+
+from lsp_client import coded, registers
+from support import ToolTest
+
+HEADER = "enum { COUNT = 2 };\n"
+SHADER = """#include "Lib\\Count.hlsli"
+RWStructuredBuffer<float4> Data : register(u0);
+[numthreads(64, 1, 1)]
+void Blend(uint id : SV_DispatchThreadID) {
+  float4 kept[COUNT];
+  [unroll] for (int i = 0; i < COUNT; ++i)
+    kept[i] = Data[id + 64 * i] * SCALE;
+  float4 sum = 0;
+  for (int round = 0; round < int(Data[0].x); ++round)
+    [unroll] for (int j = 0; j < COUNT; ++j)
+      sum = sum * kept[j] + sum.yzwx;
+  Data[id] = sum;
+}
+"""
+
+
+class DxcTest(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.write("shadergauge.toml", "defines.SCALE = 2\n")
+        self.write("lib/count.hlsli", HEADER)
+        self.programs = [str(program) for program in (self.tools / "dxc", shutil.which("dxc")) if program]
+
+    def test_it_compiles_what_glslang_cannot_and_a_key_picks_either(self):
+        for program in self.programs:
+            for header, choice, status, frontend in [
+                (HEADER, "auto", "ok", r"DXC \d"),
+                (HEADER, "glslang", "unsupported", "glslang"),
+                ("#define COUNT 2\n", "auto", "ok", "glslang"),
+                ("#define COUNT 2\n", "dxc", "ok", r"DXC \d"),
+            ]:
+                self.write("lib/count.hlsli", header)
+                result = self.result("a.hlsl", f'{SHADER}// shadergauge: frontend = "{choice}"\n', "--dxc", program)
+                self.assertEqual(result["status"], status, result)
+                self.assertRegex(result["frontend"], frontend)
+        self.assert_nothing_is_left()
+
+    def test_it_sees_unsaved_text_and_its_errors_are_located(self):
+        for program in self.programs:
+            client = self.start_server(dxcPath=program)
+            client.open("a.hlsl", SHADER, "hlsl")
+            few = registers(client.diagnostics("a.hlsl"))
+            client.open("lib/count.hlsli", HEADER.replace("2", "20"), "hlsl")
+            client.diagnostics("a.hlsl", lambda found, few=few: registers(found) > few)
+            client.change("lib/count.hlsli", HEADER + "float Half() { return mistake; }\n")
+            (error,) = client.diagnostics("lib/count.hlsli", lambda found: coded(found, "compile"))
+            self.assertEqual(error["range"]["start"], {"line": 1, "character": 22})
+            self.assertIn("undeclared identifier 'mistake'", error["message"])
+
+    def test_pressure_names_the_users_own_lines(self):
+        self.write("lib/count.hlsli", HEADER.replace("2", "12"))
+        for program in self.programs:
+            holder = self.result("a.hlsl", SHADER, "--dxc", program, command="explain")["peak"]["holders"][0]
+            self.assertEqual((holder["file"], holder["line"], holder["variable"]), ("a.hlsl", 7, "kept"))
+
+    def test_its_faults_are_never_the_shaders(self):
+        for fault, cause in [
+            ("crash", "signal 9"),
+            ("no place", "the stand-in's reason"),
+            ("no files", "wrote no SPIR-V"),
+            ("hang", "time limit"),
+        ]:
+            self.environment["STAND_IN_FAULT"] = fault
+            result = self.result("a.hlsl", SHADER, "--timeout", "6", status=2)
+            self.assertEqual(result["status"], "failed")
+            self.assertIn(cause, result["diagnostics"][0]["message"])
+            self.assert_nothing_is_left()
+
+    def test_asking_for_it_where_it_is_missing(self):
+        self.environment["PATH"] = str(self.temporary)
+        result = self.result("a.hlsl", SHADER + '// shadergauge: frontend = "dxc"\n', status=2)
+        self.assertIn("Put dxc on PATH", result["diagnostics"][0]["message"])
