@@ -79,7 +79,8 @@ std::optional<Language> language_of_text(Tokens tokens) {
 
 bool looks_like_shader(std::string_view text, Tokens tokens) {
   if (text.find('\0') != std::string_view::npos) {
-    return false;
+    // UTF-16 with no byte-order mark is to be told so, not passed over as another program's binary file.
+    return contains(replace_all(std::string(text), std::string_view("\0", 1), ""), "void main(");
   }
   if (text_at(tokens, 0) == "#" && text_at(tokens, 1) == "version") {
     return true;

@@ -63,7 +63,9 @@ class ExplainTest(ProjectTest):
         result = self.explained("a.comp", holding(80))
         self.assertGreater(result["metrics"]["spills"], 0)
         self.assertEqual(result["peak"]["registers"], result["metrics"]["peak_registers"])
-        self.assertEqual((result["peak"]["holders"][0]["line"], result["peak"]["holders"][0]["registers"]), (LOADS, 321))
+        self.assertEqual(
+            (result["peak"]["holders"][0]["line"], result["peak"]["holders"][0]["registers"]), (LOADS, 321)
+        )
         self.assertEqual(max(result["lines"], key=lambda line: line["spills"])["line"], LOADS)
         self.assertRegex(self.run_program("explain", "a.comp").stdout, r"kept\[i\] = data.* spills \d+ VGPRs")
 

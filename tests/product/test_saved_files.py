@@ -30,7 +30,7 @@ class SavedFilesTest(ProjectTest):
                 self.assertEqual((place["line"], place["column"]), (2, 16 + len(COMMENT)))
 
     def test_utf16_with_no_mark_names_the_cause(self):
-        result = self.result("a.frag", holding(1).encode("utf-16-le"), status=1)
+        result = self.result("a.comp", holding(1).encode("utf-16-le"), status=1)
         self.assertIn("UTF-16", result["diagnostics"][0]["message"])
 
     def test_odd_paths_uris_and_untitled_buffers(self):

@@ -125,5 +125,7 @@ class StagesTest(ProjectTest):
         ]:
             subprocess.run(command.split(), cwd=self.root, check=True, capture_output=True)
         results = self.results("both.spv", status=0)
-        self.assertEqual([(found["entry"], found["stage"]) for found in results], [("first", "comp"), ("second", "vert")])
+        self.assertEqual(
+            [(found["entry"], found["stage"]) for found in results], [("first", "comp"), ("second", "vert")]
+        )
         self.assertEqual([result["metrics"] for result in results], expected)

@@ -107,8 +107,13 @@ class Shader {
                         glslang::EShClientVulkan, 100);
     // The newest that every analyzer takes. SPIR-V 1.6 would also let a driver pick another wave size.
     shader_.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
-    shader_.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+    // Older releases mark HLSL's buffers in a way that SPIR-V 1.4 dropped.
+    const bool has_old_buffers = is_hlsl && GLSLANG_VERSION_MAJOR < 15;
+    shader_.setEnvTarget(glslang::EShTargetSpv,
+                         has_old_buffers ? glslang::EShTargetSpv_1_3 : glslang::EShTargetSpv_1_5);
+#if GLSLANG_VERSION_MAJOR >= 14
     shader_.setSourceFile(names_[1]);
+#endif
     shader_.setAutoMapBindings(is_hlsl || !job.strict_vulkan);
     shader_.setAutoMapLocations(is_hlsl || !job.strict_vulkan);
     if (is_hlsl) {
@@ -118,7 +123,9 @@ class Shader {
     }
   }
 
-  glslang::TShader* operator->() { return &shader_; }
+  glslang::TShader* operator->() {
+    return &shader_;
+  }
 
  private:
   std::array<const char*, 2> texts_;

@@ -15,6 +15,7 @@ namespace shadergauge {
 namespace {
 
 constexpr size_t header_words = 5;
+constexpr size_t version_word = 1;
 constexpr size_t id_bound_word = 3;
 
 void append(SpirV& module, spv::Op operation, const std::vector<uint32_t>& operands) {
@@ -34,11 +35,21 @@ SpirV rewrite(const SpirV& module, const auto& edit) {
   return output;
 }
 
+std::vector<uint32_t> words_of(std::string_view text) {
+  std::vector<uint32_t> words(text.size() / 4 + 1, 0);
+  std::memcpy(words.data(), text.data(), text.size());
+  return words;
+}
+
 SpirV with_non_uniform_decorations(const SpirV& module, const std::set<uint32_t>& ids) {
+  bool has_extension = module[version_word] >= 0x10500;  // From SPIR-V 1.5 on it needs none.
   bool is_decorated = false;
   return rewrite(module, [&](const Instruction& instruction, SpirV& output) {
     if (output.size() == header_words) {
       append(output, spv::OpCapability, {spv::CapabilityShaderNonUniform});
+    }
+    if (instruction.operation != spv::OpCapability && !std::exchange(has_extension, true)) {
+      append(output, spv::OpExtension, words_of("SPV_EXT_descriptor_indexing"));
     }
     if (instruction.operation == spv::OpDecorate && !std::exchange(is_decorated, true)) {
       for (const uint32_t id : ids) {
@@ -186,9 +197,8 @@ SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::s
     }
     const auto alias = aliases.find(fs::path(instruction.string_at(2)).filename().string());
     if (alias != aliases.end()) {
-      std::vector<uint32_t> operands(alias->second.size() / 4 + 2, 0);
-      operands[0] = instruction[1];
-      std::memcpy(&operands[1], alias->second.data(), alias->second.size());
+      std::vector<uint32_t> operands = words_of(alias->second);
+      operands.insert(operands.begin(), instruction[1]);
       append(output, spv::OpString, operands);
     }
     return alias == aliases.end();

@@ -28,7 +28,7 @@ const Executable& executable_of(const std::vector<Executable>& executables, cons
     }
   }
   throw Unsupported(
-      fmt::format("{} reports no figures of its own for a {} shader", device.compiler, long_name_of(stage)));
+      fmt::format("{} reports no figures of its own for {} shaders", device.compiler, long_name_of(stage)));
 }
 
 void note_merged_stages(const Executable& executable, Stage stage, Analysis& analysis) {
