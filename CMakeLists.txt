@@ -19,6 +19,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(server)
+add_subdirectory(packaging)
 
 if(SHADERGAUGE_TESTS)
   enable_testing()

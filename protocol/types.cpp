@@ -157,6 +157,7 @@ void to_json(Json& json, const InlayHint& hint) {
   json["position"] = write(hint.position);
   json["label"] = hint.label;
   json["paddingLeft"] = true;
+  json["paddingRight"] = true;
   if (!hint.tooltip.empty()) {
     json["tooltip"] = hint.tooltip;
   }

@@ -35,7 +35,7 @@ check_cpp() {
   fi
   each '*.cpp' '*.hpp' -- clang-format --dry-run --Werror
   configure
-  each '*.cpp' -- -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2> >(grep -v 'warnings* generated' >&2)
+  each '*.cpp' -- -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2> >(grep -v ' generated\.$' >&2)
 }
 
 check_shell() {
@@ -74,7 +74,12 @@ check_lua() {
     quietly lua-language-server --check editors/nvim --checklevel Warning --logpath "$build/luals"
 }
 
-(($# > 0)) || set -- shell python lua cpp
+check_typescript() {
+  need_node_modules
+  npm --prefix editors/vscode run --silent "$mode"
+}
+
+(($# > 0)) || set -- shell python lua typescript cpp
 for language in "$@"; do
   say "$mode: $language"
   "check_$language"

@@ -8,7 +8,9 @@
 : "${root:?}"
 build=${SHADERGAUGE_BUILD:-$root/build}
 deps=$root/.deps
-export PATH="$deps/editors/bin:$PATH"
+runtime=${SHADERGAUGE_RUNTIME:-${XDG_DATA_HOME:-$HOME/.local/share}/shadergauge/runtime}
+libraries=(libasio-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libcereal-dev libutfcpp-dev
+  libxxhash-dev libvulkan-dev spirv-headers libspirv-cross-c-shared-dev spirv-cross)
 
 say() {
   printf 'run: %s\n' "$*" >&2
@@ -65,15 +67,13 @@ need_conda() {
 
 configure() {
   local glslang=system options
-  need_packages g++ cmake ninja-build ccache libasio-dev nlohmann-json3-dev doctest-dev libtomlplusplus-dev \
-    libcli11-dev libfmt-dev libcereal-dev libutfcpp-dev libxxhash-dev libvulkan-dev spirv-headers \
-    libspirv-cross-c-shared-dev spirv-cross
+  need_packages g++ cmake ninja-build ccache doctest-dev "${libraries[@]}"
   if [[ ${SHADERGAUGE_GLSLANG:-} != system ]] && need_conda glslang 'glslang=16' spirv-tools; then
     glslang=$deps/glslang
   else
     need_packages glslang-dev spirv-tools
   fi
-  options=("-DCMAKE_PREFIX_PATH=${glslang#system}" "-DSHADERGAUGE_WERROR=${CI:-false}" "$@")
+  options=("-DCMAKE_PREFIX_PATH=${glslang#system}" "-DSHADERGAUGE_WERROR=${CI:-false}")
   if [[ ! -f $build/build.ninja || $(cat "$build/.options" 2>/dev/null) != "${options[*]}" ]]; then
     say "configuring in ${build#"$root"/}, with glslang from ${glslang#"$root"/}"
     rm -f "$build/CMakeCache.txt"
@@ -96,7 +96,6 @@ build_product() {
 }
 
 need_runtime() {
-  local runtime=${SHADERGAUGE_RUNTIME:-${XDG_DATA_HOME:-$HOME/.local/share}/shadergauge/runtime}
   [[ ! -f $runtime/shadergauge-runtime ]] || return 0
   (need_packages mmdebstrap debian-archive-keyring ca-certificates) || return 1
   say "installing the driver runtime in $runtime"
@@ -104,13 +103,40 @@ need_runtime() {
 }
 
 need_neovim() {
-  need_conda editors nvim && return 0
-  have nvim && nvim --clean --headless -c 'execute has("nvim-0.11") ? "quit" : "cquit"' </dev/null && return 0
-  fail "this needs Neovim 0.11 or later, which Debian 12 lacks. Install it, or install micromamba and run this again."
+  if need_conda neovim 'nvim=0.12'; then
+    PATH=$deps/neovim/bin:$PATH
+  elif ! { have nvim && nvim --clean --headless -c 'execute has("nvim-0.11") ? "quit" : "cquit"' </dev/null; }; then
+    fail "this needs Neovim 0.11 or later, which Debian 12 lacks. Install it, or install micromamba and run this again."
+  fi
+}
+
+need_node_modules() {
+  local folder=$root/editors/vscode
+  have npm || need_packages nodejs npm
+  [[ $folder/package-lock.json -nt $folder/node_modules/.package-lock.json ]] || return 0
+  say "installing with npm in editors/vscode"
+  quietly npm --prefix "$folder" ci --ignore-scripts --no-audit --no-fund || fail "npm failed"
+}
+
+# The environment holds a Node.js of its own, so it goes last on PATH.
+need_vscode() {
+  need_node_modules
+  need_packages chromium fonts-dejavu-core
+  if need_conda vscode code-server; then
+    PATH=$PATH:$deps/vscode/bin
+  elif ! have code-server; then
+    fail "the tests need code-server, which Debian lacks. Install it, or install micromamba and run this again."
+  fi
 }
 
 # The system's Mesa is for the tests of a machine that has no runtime.
 need_test_tools() {
-  need_packages python3 python3-jsonschema mesa-vulkan-drivers libvulkan1 glslang-tools spirv-tools git
+  need_packages python3 python3-jsonschema mesa-vulkan-drivers libvulkan1 glslang-tools spirv-tools git \
+    bubblewrap procps man-db zsh fish
   need_neovim
+  need_vscode
+  # The plugin is also tested on the oldest Neovim that it supports, where that can be had.
+  if need_conda neovim-0.11 'nvim=0.11'; then
+    export SHADERGAUGE_OLDEST_NEOVIM=$deps/neovim-0.11/bin/nvim
+  fi
 }

@@ -10,13 +10,24 @@ target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
 
 # Each file drives the real program, and is one test to CTest.
-file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py)
+file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py packages/test_*.py)
 foreach(path ${product_tests})
   get_filename_component(folder ${path} DIRECTORY)
   get_filename_component(module ${path} NAME_WE)
   string(REGEX REPLACE "^test_" "" name ${module})
   add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B -m unittest ${module} WORKING_DIRECTORY ${folder})
-  set_tests_properties(${name} PROPERTIES
-    TIMEOUT 1200
-    ENVIRONMENT "SHADERGAUGE=$<TARGET_FILE:shadergauge>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/product")
+  list(APPEND driving_tests ${name})
 endforeach()
+
+add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/scripts/package.sh ${PROJECT_BINARY_DIR}/dist)
+add_test(NAME vscode COMMAND node --test test/extension.test.mjs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editors/vscode)
+set_tests_properties(package PROPERTIES FIXTURES_SETUP dist)
+set_tests_properties(packages vscode PROPERTIES FIXTURES_REQUIRED dist)
+set_tests_properties(vscode PROPERTIES RUN_SERIAL ON)
+
+set(environment
+  SHADERGAUGE=$<TARGET_FILE:shadergauge>
+  SHADERGAUGE_BUILD=${PROJECT_BINARY_DIR}
+  SHADERGAUGE_DIST=${PROJECT_BINARY_DIR}/dist
+  PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/product)
+set_tests_properties(${driving_tests} package vscode PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")

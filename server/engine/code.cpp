@@ -39,7 +39,7 @@ std::string why_no_code(const FileReport& report, const Result* chosen) {
 }  // namespace
 
 Subscription fetch_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
-                        std::function<void(Code)> on_code) {
+                        const std::function<void(Code)>& on_code) {
   if (detail == Detail::listing) {
     return explain(engine, result, detail, urgency, [code = Code{result}, on_code](const auto& explanation) mutable {
       code.result.explanation = explanation;

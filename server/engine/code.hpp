@@ -20,7 +20,7 @@ struct Code {
 
 /// The code of a result that has figures.
 Subscription fetch_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
-                        std::function<void(Code)> on_code);
+                        const std::function<void(Code)>& on_code);
 
 /// Evaluates a file and fetches the code of one of its results.
 Subscription find_code(Engine& engine, EvaluationRequest request, const CodeSelection& selection,

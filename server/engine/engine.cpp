@@ -164,7 +164,7 @@ bool Engine::add_missed_buffers(const Compilation& compilation, CompileRequest& 
        project_.buffers().empty() ? std::vector<Dependency>() : compilation.dependencies) {
     const auto buffer = project_.buffers().find(real_path(dependency.path).string());
     if (buffer == project_.buffers().end() || buffer->first == request.path ||
-        request.buffers.insert_or_assign(buffer->first, buffer->second).second == false) {
+        !request.buffers.insert_or_assign(buffer->first, buffer->second).second) {
       continue;
     }
     included_buffers_.insert(buffer->first);

@@ -1,4 +1,5 @@
-vim.cmd("filetype on")
+local await = require("helpers").await
+
 vim.lsp.enable("shadergauge")
 
 local function diagnostic(code)
@@ -12,10 +13,6 @@ end
 local function registers()
   local cost = diagnostic("cost")
   return cost and tonumber(cost.message:match("^(%d+) VGPRs")) or 0
-end
-
-local function await(what, condition)
-  assert(vim.wait(120000, condition, 10), "never happened: " .. what)
 end
 
 vim.cmd.edit("a.comp")

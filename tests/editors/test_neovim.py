@@ -1,19 +1,25 @@
 """Real headless Neovim, with the plugin and the real server."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 from support import PROGRAM, REPOSITORY, ProjectTest, holding
 
+HERE = Path(__file__).resolve().parent
+
 
 class NeovimTest(ProjectTest):
+    neovim = "nvim"
+
     def run_neovim(self, script):
         self.environment["PATH"] = f"{PROGRAM.parent}{os.pathsep}{self.environment['PATH']}"
         self.environment["XDG_STATE_HOME"] = str(self.home / "state")
-        plugin = f"lua vim.opt.runtimepath:prepend([[{REPOSITORY / 'editors/nvim'}]])"
+        self.environment["LUA_PATH"] = f"{HERE}/?.lua;;"
+        plugin = f"lua vim.opt.runtimepath:prepend([[{REPOSITORY / 'editors/nvim'}]]); vim.o.loadplugins = true"
         done = subprocess.run(
-            ["nvim", "--clean", "--headless", "--cmd", plugin, "-l", Path(__file__).parent / script],
+            [self.neovim, "--clean", "--headless", "--cmd", plugin, "-l", HERE / script],
             cwd=self.root,
             env=self.environment,
             capture_output=True,
@@ -22,8 +28,22 @@ class NeovimTest(ProjectTest):
         )
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         self.assertIn("reached the end", done.stdout + done.stderr)
+        self.assertNotIn("stack traceback", done.stderr)
 
     def test_figures_rise_and_the_warning_waits_for_a_save(self):
         self.write("shadergauge.toml", "budget.registers = 48\n")
         self.write("a.comp", holding(2))
         self.run_neovim("budget_on_save.lua")
+
+    def test_the_plugins_commands_and_hlsl(self):
+        shutil.copytree(REPOSITORY / "docs/examples", self.root, dirs_exist_ok=True)
+        for name in ("a.task", "a.mesh", "a.fs"):
+            self.write(name, "// A comment.\n#version 450\nvoid main() {}\n// shadergauge: stage = 'comp'\n")
+        self.write("Program.cs", "using System;\n")
+        self.run_neovim("commands.lua")
+
+
+if "SHADERGAUGE_OLDEST_NEOVIM" in os.environ:
+
+    class OldestNeovimTest(NeovimTest):
+        neovim = os.environ["SHADERGAUGE_OLDEST_NEOVIM"]

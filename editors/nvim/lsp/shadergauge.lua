@@ -1,6 +1,20 @@
 ---@type vim.lsp.Config
 return {
-  cmd = { "shadergauge", "lsp" },
+  cmd = { require("shadergauge.server").program(), "lsp" },
   filetypes = { "glsl", "hlsl" },
   root_markers = { "shadergauge.toml", ".git" },
+  init_options = { updateNotifications = true },
+  handlers = {
+    ["shadergauge/didUpdate"] = function(_, params)
+      require("shadergauge").on_update(params.textDocument.uri)
+    end,
+  },
+  commands = {
+    ["shadergauge.showDisassembly"] = function(command, context)
+      require("shadergauge.code").open(context.bufnr, "isa", command.arguments[1] --[[@as table]])
+    end,
+    ["shadergauge.showIr"] = function(command, context)
+      require("shadergauge.code").open(context.bufnr, "ir", command.arguments[1] --[[@as table]])
+    end,
+  },
 }

@@ -44,13 +44,13 @@ std::string unpack_debian(const fs::path& root) {
         "installing the runtime needs mmdebstrap: run `sudo apt install mmdebstrap debian-archive-keyring`, or use "
         "shadergauge's archive, which holds the runtime");
   }
-  const std::string log =
-      run_step({mmdebstrap->string(), "--variant=extract", "--mode=chrootless", "--verbose",
-                R"(--setup-hook=sed -n "1s/ trixie / trixie-backports /p" "$1/etc/apt/sources.list" )"
-                R"(> "$1/etc/apt/sources.list.d/backports.list")",
-                R"(--aptopt=APT::Default-Release "trixie-backports")", "--include=mesa-vulkan-drivers,mesa-drm-shim",
-                "trixie", root.string()},
-               root.parent_path());
+  const std::string add_backports =
+      R"(--setup-hook=sed -n "1s/ trixie / trixie-backports /p" "$1/etc/apt/sources.list" )"
+      R"(> "$1/etc/apt/sources.list.d/backports.list")";
+  const std::string log = run_step({mmdebstrap->string(), "--variant=extract", "--mode=chrootless", "--verbose",
+                                    add_backports, R"(--aptopt=APT::Default-Release "trixie-backports")",
+                                    "--include=mesa-vulkan-drivers,mesa-drm-shim", "trixie", root.string()},
+                                   root.parent_path());
   // apt reports each download as "Get:N MIRROR SUITE ARCH PACKAGE ARCH VERSION [SIZE]".
   for (const std::string_view line : split_lines(log)) {
     const auto fields = split(line, ' ');

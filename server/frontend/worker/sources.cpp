@@ -78,13 +78,12 @@ std::optional<Location> find_directive(const SourceFile& file, std::string_view 
 
 /// Compilers point at a token's start, at its end, or just past it, so the token that the message names counts first.
 Location place_in(const SourceFile& file, const CompilerMessage& message) {
-  const auto on_line = std::ranges::equal_range(file.tokens, message.line, {}, &Token::line);
-  if (on_line.empty()) {
+  const auto first = std::ranges::lower_bound(file.tokens, message.line, {}, &Token::line);
+  const Tokens tokens(first, std::ranges::upper_bound(file.tokens, message.line, {}, &Token::line));
+  if (tokens.empty()) {
     // The end of the file, where a brace is missing: the last token is the nearest thing to underline.
-    return on_line.begin() == file.tokens.begin() ? Location{file.path.string()}
-                                                  : file.location_of(*std::prev(on_line.begin()));
+    return first == file.tokens.begin() ? Location{file.path.string()} : file.location_of(*std::prev(first));
   }
-  const Tokens tokens(on_line.begin(), on_line.end());
   if (const std::string_view name = included_name(tokens); !name.empty()) {
     return file.location_of(name, message.line);
   }

@@ -1,0 +1,155 @@
+---:Shadergauge
+local plugin = require("shadergauge")
+local server = require("shadergauge.server")
+
+local M = {}
+
+-- Neovim's types know only the standard methods.
+---@type table<string, any>
+local methods = { targets = "shadergauge/targets", check = "shadergauge/check" }
+
+---@param client vim.lsp.Client
+---@param name string
+---@param value string|string[]|nil
+local function change_setting(client, name, value)
+  local settings = client.settings --[[@as table<string, table>]]
+  local section = vim.deepcopy(settings.shadergauge or {})
+  section[name] = value
+  settings.shadergauge = section
+  client:notify("workspace/didChangeConfiguration", { settings = { shadergauge = section } })
+end
+
+---@param client vim.lsp.Client
+---@return string[]
+local function target_names(client)
+  local names = { "default" }
+  local answer = client:request_sync(methods.targets, {}, 30000)
+  for _, target in ipairs(answer and answer.result and answer.result.targets or {}) do
+    if target.available then
+      table.insert(names, target.target)
+    end
+  end
+  return names
+end
+
+---@return string[]
+local function variant_names()
+  local results = plugin.results[vim.api.nvim_get_current_buf()]
+  return vim.list_extend({ "all" }, results and results.variants or {})
+end
+
+---@param report table
+local function fill_quickfix(report)
+  local items, seen = {}, {}
+  for _, result in ipairs(report.results) do
+    for _, found in ipairs(result.diagnostics) do
+      -- A compile error is the same on every target.
+      local key = table.concat({ found.file, found.line, found.column, found.message }, ":")
+      if found.severity ~= "information" and not seen[key] then
+        seen[key] = true
+        table.insert(items, {
+          filename = vim.fn.simplify(vim.fs.joinpath(report.root, found.file)),
+          lnum = found.line,
+          col = found.column,
+          type = found.severity:sub(1, 1):upper(),
+          text = found.message,
+        })
+      end
+    end
+  end
+  vim.fn.setqflist({}, " ", { title = "shadergauge: " .. report.summary, items = items })
+  vim.cmd.cwindow()
+  vim.notify("shadergauge: " .. report.summary)
+end
+
+---@type table<string, fun(client: vim.lsp.Client, arguments: string[])>
+local commands = {}
+
+for _, kind in ipairs({ "isa", "ir" }) do
+  commands[kind] = function(_, arguments)
+    local entry = plugin.entry_at_cursor()
+    local selection = { entry = entry and entry.entry, target = arguments[1] }
+    require("shadergauge.code").open(vim.api.nvim_get_current_buf(), kind, selection)
+  end
+end
+
+function commands.target(client, arguments)
+  if #arguments > 0 then
+    change_setting(client, "targets", arguments[1] ~= "default" and arguments or nil)
+    return
+  end
+  vim.ui.select(target_names(client), { prompt = "Target" }, function(name)
+    if name then
+      commands.target(client, { name })
+    end
+  end)
+end
+
+function commands.variant(client, arguments)
+  local name = table.concat(arguments, " ")
+  if name == "" then
+    vim.ui.select(variant_names(), { prompt = "Variant" }, function(chosen)
+      if chosen then
+        commands.variant(client, { chosen })
+      end
+    end)
+  elseif vim.list_contains(variant_names(), name) then
+    change_setting(client, "variant", name ~= "all" and name or nil)
+  else
+    server.complain(
+      ("this shader has no variant '%s'. Choose from: %s"):format(name, table.concat(variant_names(), ", "))
+    )
+  end
+end
+
+function commands.check(client, arguments)
+  local uris = vim.tbl_map(function(path)
+    return vim.uri_from_fname(vim.fn.fnamemodify(path, ":p"))
+  end, arguments)
+  local params = { uris = uris, workDoneToken = "shadergauge.check." .. vim.uv.hrtime() }
+  client:request(methods.check, params, function(failure, report)
+    if failure then
+      server.complain(failure.message)
+    else
+      fill_quickfix(report)
+    end
+  end)
+end
+
+---@return string[]
+local function command_names()
+  local names = vim.tbl_keys(commands)
+  table.sort(names)
+  return names
+end
+
+---@param words string[]
+function M.run(words)
+  local client = server.client(0) or (words[1] == "check" and server.client())
+  if not commands[words[1]] then
+    server.complain(("there is no command '%s'. Choose from: %s"):format(words[1], table.concat(command_names(), ", ")))
+  elseif not client then
+    server.complain("no server is attached to this buffer. Open a shader, or see :checkhealth shadergauge")
+  else
+    commands[words[1]](client, vim.list_slice(words, 2))
+  end
+end
+
+---@param word string
+---@param line string
+---@return string[]
+function M.complete(word, line)
+  local command = line:match("^%S+%s+(%S+)%s")
+  local client = server.client(0)
+  if command == "check" then
+    return vim.fn.getcompletion(word, "file")
+  end
+  local names = not command and command_names()
+    or command == "variant" and variant_names()
+    or client and target_names(client)
+  return vim.tbl_filter(function(name)
+    return vim.startswith(name, word)
+  end, names or {})
+end
+
+return M

@@ -1,0 +1,40 @@
+---Register pressure by line, as signs.
+local server = require("shadergauge.server")
+
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace("shadergauge.heat_map")
+local bars = { "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" }
+-- Below this many registers no GPU loses a wave, so a small shader's own peak is not drawn as hot.
+local least_full_scale = 48
+
+for name, link in pairs({ Cool = "DiagnosticOk", Warm = "DiagnosticWarn", Hot = "DiagnosticError" }) do
+  vim.api.nvim_set_hl(0, "Shadergauge" .. name, { link = link, default = true })
+end
+
+---@param buffer integer
+function M.clear(buffer)
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+end
+
+---@param buffer integer
+function M.draw(buffer)
+  server.ask(buffer, "shadergauge/pressure", {}, function(pressure)
+    -- For text that has changed since, the signs have moved with it and another update is on its way.
+    if not pressure or pressure.version ~= vim.lsp.util.buf_versions[buffer] then
+      return
+    end
+    M.clear(buffer)
+    for _, line in ipairs(pressure.lines) do
+      local share = line.spills > 0 and 1 or line.liveRegisters / math.max(pressure.peakRegisters, least_full_scale)
+      vim.api.nvim_buf_set_extmark(buffer, namespace, line.line, 0, {
+        sign_text = bars[math.ceil(share * #bars)],
+        sign_hl_group = "Shadergauge" .. (share >= 0.9 and "Hot" or share >= 0.5 and "Warm" or "Cool"),
+        priority = 1,
+        strict = false,
+      })
+    end
+  end)
+end
+
+return M

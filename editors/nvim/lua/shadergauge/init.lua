@@ -1,0 +1,108 @@
+local server = require("shadergauge.server")
+
+local M = {}
+
+---@class shadergauge.Options
+---@field inlay_hints boolean? Turn inlay hints on in shader buffers.
+---@field heat_map boolean? Show register pressure as signs.
+---@field diagnostics boolean? Show warnings as text, and leave the figures to the hints.
+---@field settings table? The server's settings.
+
+---@class shadergauge.Entry
+---@field entry string
+---@field line integer
+---@field label string
+
+---@class shadergauge.Results
+---@field entries shadergauge.Entry[]
+---@field variants string[]
+
+---@type shadergauge.Options
+local options = { inlay_hints = true, heat_map = true, diagnostics = true }
+
+---@type table<integer, shadergauge.Results>
+M.results = {}
+
+---The same as `vim.lsp.enable("shadergauge")`, with options.
+---@param chosen shadergauge.Options?
+function M.setup(chosen)
+  options = vim.tbl_extend("force", options, chosen or {})
+  if options.settings then
+    vim.lsp.config("shadergauge", { settings = { shadergauge = options.settings } })
+  end
+  vim.lsp.enable("shadergauge")
+end
+
+---The entry point that the cursor is in or below, or else the first.
+---@return shadergauge.Entry?
+function M.entry_at_cursor()
+  local results = M.results[vim.api.nvim_get_current_buf()]
+  local line = vim.fn.line(".") - 1
+  local found
+  for _, entry in ipairs(results and results.entries or {}) do
+    if not found or (entry.line <= line and (entry.line > found.line or found.line > line)) then
+      found = entry
+    end
+  end
+  return found
+end
+
+---The figures of the entry point at the cursor, as plain text.
+---@return string
+function M.statusline()
+  local entry = M.entry_at_cursor()
+  return entry and entry.label or ""
+end
+
+---Sets how this server's diagnostics show, and no other's. The hints carry the figures, so those are not repeated.
+---@param client vim.lsp.Client
+local function configure_diagnostics(client)
+  local global = vim.diagnostic.config() or {}
+  local own = {}
+  for _, display in ipairs({ "virtual_text", "virtual_lines", "signs", "underline" }) do
+    if global[display] and type(global[display]) ~= "function" then
+      local filter = { severity = { min = vim.diagnostic.severity.WARN } }
+      own[display] = vim.tbl_extend("keep", global[display] == true and {} or global[display], filter)
+    end
+  end
+  if not global.virtual_text and not global.virtual_lines then
+    own.virtual_text = { severity = vim.diagnostic.severity.ERROR }
+    -- A budget warning is on the entry point's line, where the hints leave it no room.
+    own.virtual_lines = { severity = vim.diagnostic.severity.WARN }
+  end
+  vim.diagnostic.config(own, vim.lsp.diagnostic.get_namespace(client.id))
+end
+
+---@param buffer integer
+---@param client vim.lsp.Client
+function M.on_attach(buffer, client)
+  if options.inlay_hints then
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    if options.diagnostics then
+      configure_diagnostics(client)
+    end
+  end
+end
+
+---@param buffer integer
+function M.on_detach(buffer)
+  M.results[buffer] = nil
+  require("shadergauge.heat_map").clear(buffer)
+end
+
+---A document's figures or pressure have changed.
+---@param uri string
+function M.on_update(uri)
+  local buffer = vim.uri_to_bufnr(uri)
+  server.ask(buffer, "shadergauge/results", {}, function(results)
+    M.results[buffer] = results
+    vim.cmd.redrawstatus({ bang = true })
+    vim.api.nvim_exec_autocmds("User", { pattern = "ShadergaugeUpdate", modeline = false, data = { buffer = buffer } })
+  end)
+  if options.heat_map then
+    require("shadergauge.heat_map").draw(buffer)
+  end
+  require("shadergauge.code").follow(buffer)
+end
+
+return M

@@ -1,0 +1,39 @@
+---For a name that other languages use too. With no answer, Neovim's own choice stands.
+---@param buffer integer
+---@return string?
+local function glsl_if_versioned(_, buffer)
+  for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, 40, false) or {}) do
+    if line:match("^%s*#%s*version%s+%d") then
+      return "glsl"
+    end
+  end
+end
+
+local extensions, patterns = {}, {}
+for extension in ("hlsl hlsli fxh usf ush"):gmatch("%S+") do
+  extensions[extension] = "hlsl"
+end
+for extension in ("mesh task vs fs gs cs tcs tes vsh fsh"):gmatch("%S+") do
+  patterns[".*%." .. extension] = glsl_if_versioned
+end
+vim.filetype.add({ extension = extensions, pattern = patterns })
+
+vim.api.nvim_create_user_command("Shadergauge", function(command)
+  require("shadergauge.commands").run(command.fargs)
+end, {
+  nargs = "+",
+  desc = "Disassembly, targets, variants and checks of shaders",
+  complete = function(word, line)
+    return require("shadergauge.commands").complete(word, line)
+  end,
+})
+
+vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
+  group = vim.api.nvim_create_augroup("shadergauge", {}),
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == "shadergauge" then
+      require("shadergauge")[event.event == "LspAttach" and "on_attach" or "on_detach"](event.buf, client)
+    end
+  end,
+})

@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["out"] },
+  js.configs.recommended,
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["src/**/*.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+);

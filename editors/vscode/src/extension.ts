@@ -1,0 +1,70 @@
+import * as vscode from "vscode";
+import { CodeView } from "./codeView";
+import { showHeatMap } from "./heatMap";
+import { reasonOf, showError } from "./messages";
+import { Server, shaders } from "./server";
+import { createConfiguration, installRuntime } from "./setup";
+import { pickTargetOrVariant, showStatusBar } from "./statusBar";
+import { WorkspaceCheck } from "./workspaceCheck";
+
+let running: Server | undefined;
+
+/** `.fs` and `.cs` are also F# and C#, in which `#version` is no directive. */
+function isMistakenGlsl(document: vscode.TextDocument): boolean {
+  return (
+    ["fsharp", "csharp"].includes(document.languageId) &&
+    /^(\s*\/\/.*\n)*\s*#\s*version\s+\d/.test(document.getText(new vscode.Range(0, 0, 40, 0)).replaceAll("\r", ""))
+  );
+}
+
+function notice(server: Server, document: vscode.TextDocument): void {
+  if (isMistakenGlsl(document)) {
+    void vscode.languages.setTextDocumentLanguage(document, "glsl");
+  } else if (vscode.languages.match(shaders, document) > 0) {
+    void server.start();
+  }
+}
+
+function register(name: string, run: () => Promise<void> | void): vscode.Disposable {
+  return vscode.commands.registerCommand(`shadergauge.${name}`, async () => {
+    try {
+      await run();
+    } catch (error) {
+      void showError(`shadergauge: ${reasonOf(error)}`);
+    }
+  });
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context));
+  const codeView = new CodeView(server);
+  const check = new WorkspaceCheck(server);
+  context.subscriptions.push(
+    server,
+    codeView,
+    check,
+    showHeatMap(server),
+    showStatusBar(server),
+    register("openDisassembly", () => codeView.openAtCursor("isa")),
+    register("openIr", () => codeView.openAtCursor("ir")),
+    register("pick", () => pickTargetOrVariant(server)),
+    register("checkWorkspace", () => check.run()),
+    register("createConfiguration", createConfiguration),
+    register("installRuntime", () => installRuntime(server)),
+    register("restart", () => server.restart()),
+    register("showLog", () => server.log.show()),
+    vscode.workspace.onDidOpenTextDocument((document) => notice(server, document)),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("shadergauge.serverPath")) {
+        await server.restart();
+      } else if (change.affectsConfiguration("shadergauge")) {
+        await server.sendSettings();
+      }
+    }),
+  );
+  vscode.workspace.textDocuments.forEach((document) => notice(server, document));
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,64 @@
+// The server's own messages, as far as this extension reads them. docs/language-server.md describes them.
+import { NotificationType, RequestType, RequestType0, type TextDocumentIdentifier } from "vscode-languageclient/node";
+
+export interface DocumentParams {
+  textDocument: TextDocumentIdentifier;
+}
+
+export interface Entry {
+  entry: string;
+  line: number;
+  target: string;
+  variant: string;
+  label: string;
+  overBudget: boolean;
+}
+
+export interface LinePressure {
+  line: number;
+  liveRegisters: number;
+  spills: number;
+}
+
+export interface Pressure {
+  version: number;
+  peakRegisters: number;
+  lines: LinePressure[];
+}
+
+export interface Target {
+  target: string;
+  description: string;
+  available: boolean;
+  reason?: string;
+}
+
+export interface CodeParams extends DocumentParams {
+  kind?: "isa" | "ir";
+  entry?: string;
+  target?: string;
+}
+
+export interface ReportDiagnostic {
+  file: string;
+  line: number;
+  column: number;
+  severity: "error" | "warning" | "information";
+  code: string;
+  message: string;
+}
+
+export interface Report {
+  root: string;
+  summary: string;
+  results: { diagnostics: ReportDiagnostic[] }[];
+}
+
+export const didUpdate = new NotificationType<DocumentParams>("shadergauge/didUpdate");
+export const resultsRequest = new RequestType<DocumentParams, { entries: Entry[]; variants: string[] }, void>(
+  "shadergauge/results",
+);
+export const pressureRequest = new RequestType<DocumentParams, Pressure, void>("shadergauge/pressure");
+export const targetsRequest = new RequestType0<{ targets: Target[] }, void>("shadergauge/targets");
+export const codeRequest = new RequestType<CodeParams, { text: string }, void>("shadergauge/code");
+export const checkRequest = new RequestType<{ workDoneToken: string }, Report, void>("shadergauge/check");

@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { openWorkbench } from "./workbench.mjs";
+
+test("the packaged extension", async (context) => {
+  const { page, home, project, configure, see, choose, command, open, screenshot } = await openWorkbench(context);
+  const status = page.locator('[id="shadergauge.shadergauge.shadergauge.figures"], [id$="shadergauge.figures"]');
+  const mainLine = page.locator(".view-line", { hasText: /void\smain/ });
+  const registers = async () => Number(/(\d+)\sVGPRs/.exec(await mainLine.textContent())[1]);
+  let hasFailed = false;
+
+  /** Each step goes on from the one before. */
+  async function step(name, body) {
+    assert.ok(!hasFailed, "an earlier step failed");
+    hasFailed = true;
+    await context.test(name, async () => {
+      await body().finally(() => screenshot(name.split(" ")[0]));
+      hasFailed = false;
+    });
+  }
+
+  async function setTaps(count) {
+    await page.locator(".view-line", { hasText: /const\sint\sTAPS/ }).click({ position: { x: 4, y: 4 } });
+    await page.keyboard.press("Home");
+    await page.keyboard.press("Shift+End");
+    await page.keyboard.insertText(`const int TAPS = ${count};`);
+  }
+
+  await step("hints and the heat map show, and Problems is empty", async () => {
+    await open("blur.comp");
+    await see(".view-line", /void\smain.*\d+\sVGPRs.*ISA.*waves\s\(gfx1201\)/);
+    await see(".view-line", /VGPRs\slive\shere.*taps/);
+    await see(".glyph-margin-widgets [class*=TextEditorDecorationType]");
+    assert.match(await status.textContent(), new RegExp(`${await registers()} VGPRs`));
+    await see('[id="status.problems"][aria-label*="No Problems"]');
+    await command("View: Toggle Primary Side Bar Visibility");
+    await see(".codelens-decoration a", /Disassembly/);
+  });
+
+  await step("warning comes with the save and not with the edit", async () => {
+    const before = await registers();
+    await setTaps(24);
+    await see(".view-line", /void\smain.*VGPRs\s\(\+\d+\)/);
+    assert.ok((await registers()) > before);
+    await see('[id="status.problems"][aria-label*="No Problems"]');
+    await page.keyboard.press("Control+S");
+    await command("Problems: Focus on Problems View");
+    await see(".markers-panel .monaco-list-row", /VGPRs, \d+ over the budget of 72/);
+    await see(".markers-panel .monaco-list-row", /`taps` holds \d+ VGPRs/);
+  });
+
+  await step("disassembly opens beside the source and follows edits", async () => {
+    await command("View: Toggle Panel Visibility");
+    const before = await registers();
+    await page.locator(".codelens-decoration a", { hasText: /Disassembly\s\(gfx1201\)/ }).click();
+    await see(".view-line", /[sv]_\w+/);
+    await see(".view-line", new RegExp(`^;\\s${before}\\sVGPRs`));
+    await setTaps(12);
+    await see(".view-line", /void\smain.*VGPRs\s\(-\d+\)/);
+    await see(".view-line", new RegExp(`^;\\s${await registers()}\\sVGPRs`));
+    await see('[id="status.problems"][aria-label*="No Problems"]');
+    await page.keyboard.press("Control+S");
+  });
+
+  await step("picker changes the variant and the target", async () => {
+    await open("pbr.frag");
+    await status.filter({ hasText: "high" }).click();
+    await choose("low");
+    await status.filter({ hasText: "low" }).click();
+    await choose("sm86");
+    await status.filter({ hasText: /GPRs.*low, nvk:sm86/ }).waitFor();
+    await status.click();
+    await choose("project's targets");
+  });
+
+  await step("languages are recognised", async () => {
+    await open("exposure.hlsl");
+    await see(".view-line", /CountLuminance.*VGPRs/);
+    writeFileSync(join(project, "flat.fs"), "#version 330\nout vec4 colour;\nvoid main() { colour = vec4(1); }\n");
+    await see(".tab.active", "exposure.hlsl");
+    await open("flat.fs");
+    await see(".view-line", /void\smain.*VGPRs/);
+    await see('[id="status.editor.mode"]', "GLSL");
+  });
+
+  await step("check lists the problems of files that are not open", async () => {
+    writeFileSync(join(project, "broken.frag"), "#version 450\nvoid main() { mistake; }\n");
+    await command("shadergauge: Check Workspace");
+    await see(".markers-panel .monaco-list-row", "'mistake'");
+    await see(".notification-toast", /with errors/);
+  });
+
+  await step("configuration is created and is valid", async () => {
+    rmSync(join(project, "shadergauge.toml"));
+    await command("shadergauge: Create shadergauge.toml");
+    await see(".view-line", /registers\s=\s96/);
+    assert.match(readFileSync(join(project, "shadergauge.toml"), "utf8"), /\[budget\]/);
+    const program = execFileSync("find", [join(home, "extensions"), "-path", "*/bin/shadergauge"])
+      .toString()
+      .trim();
+    execFileSync(program, ["check", "--no-cache", join(project, "post")], { env: {} });
+  });
+
+  await step("dying server is restarted, and then gets a message that says what to do", async () => {
+    const killed = new Set();
+    while (killed.size < 3) {
+      const found = spawnSync("pgrep", ["-f", `^${home}/extensions/.*/shadergauge lsp`])
+        .stdout.toString()
+        .trim();
+      await page.waitForTimeout(1000);
+      if (found && !killed.has(found)) {
+        killed.add(found);
+        process.kill(Number(found), "SIGKILL");
+      }
+    }
+    await see(".notification-toast", /keeps stopping/);
+    await page.locator(".notification-toast .monaco-button", { hasText: "Restart" }).click();
+    await open("blur.comp");
+    await see(".view-line", /void\smain.*VGPRs/);
+  });
+
+  await step("missing server gets a message that says what to do", async () => {
+    configure({ "shadergauge.serverPath": join(home, "nowhere") });
+    await see(".notification-toast", /cannot start its server.*Set shadergauge.serverPath/);
+    configure({});
+    await open("skinned.vert");
+    await see(".view-line", /void\smain.*VGPRs/);
+  });
+});

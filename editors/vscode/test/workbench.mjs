@@ -1,0 +1,118 @@
+// Real VS Code (code-server) on loopback, with the packaged extension, in Chromium.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const repository = fileURLToPath(new URL("../../..", import.meta.url));
+const patience = 1000 * Number(process.env.SHADERGAUGE_TEST_PATIENCE ?? 120);
+
+function folderOf(program) {
+  const folder = process.env.PATH.split(delimiter).find((candidate) => existsSync(join(candidate, program)));
+  assert.ok(folder, `${program} is not on PATH`);
+  return folder;
+}
+
+export function startBrowser() {
+  return chromium.launch({
+    executablePath: join(folderOf("chromium"), "chromium"),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+}
+
+function listeningAddress(server) {
+  return new Promise((resolve, reject) => {
+    let output = "";
+    server.once("exit", () => reject(new Error(`code-server ended: ${output}`)));
+    server.stdout.on("data", (data) => {
+      const address = /listening on (http:\S+)/.exec((output += data));
+      if (address) {
+        resolve(address[1]);
+      }
+    });
+  });
+}
+
+/** Opens a copy of the sample project. `test.after` takes it all down again. */
+export async function openWorkbench(test) {
+  const home = mkdtempSync(join(tmpdir(), "sg-vscode-"));
+  const project = join(home, "examples");
+  cpSync(join(repository, "docs/examples"), project, { recursive: true });
+  mkdirSync(join(home, "data/User"), { recursive: true });
+  const settings = {
+    "workbench.startupEditor": "none",
+    "workbench.colorTheme": "Default Dark Modern",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "chat.disableAIFeatures": true,
+    "editor.minimap.enabled": false,
+    "extensions.autoCheckUpdates": false,
+    "extensions.ignoreRecommendations": true,
+    "files.autoSave": "off",
+  };
+  writeFileSync(join(home, "data/User/settings.json"), JSON.stringify(settings));
+  mkdirSync(join(home, "data/Machine"));
+  const configure = (machine) => writeFileSync(join(home, "data/Machine/settings.json"), JSON.stringify(machine));
+  configure({});
+
+  // code-server needs the Node.js that lies beside it.
+  const PATH = folderOf("code-server") + delimiter + process.env.PATH;
+  // With this home there is no runtime but the package's own, and with this gallery no marketplace.
+  const env = { PATH, HOME: home, TMPDIR: home, EXTENSIONS_GALLERY: "{}" };
+  const flags = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+  const dist = process.env.SHADERGAUGE_DIST ?? join(repository, "dist");
+  const vsix = readdirSync(dist).find((name) => name.endsWith(".vsix"));
+  execFileSync("code-server", [...flags, "--install-extension", join(dist, vsix)], { env });
+  const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((name) => `--disable-${name}`);
+  const server = spawn("code-server", [...flags, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const address = listeningAddress(server);
+  const browser = startBrowser();
+  test.after(async () => {
+    const ended = once(server, "exit");
+    process.kill(-server.pid, "SIGKILL");
+    await ended;
+    await (await browser).close();
+    rmSync(home, { recursive: true, maxRetries: 5 });
+  });
+
+  const page = await (await browser).newPage({ viewport: { width: 1500, height: 760 } });
+  page.setDefaultTimeout(patience);
+  await page.goto(`${await address}?folder=${encodeURIComponent(project)}`);
+  const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  await see(".explorer-item", "shadergauge.toml");
+
+  /** Types in the quick input, which is open, and takes the row with the text. */
+  async function choose(typed, row = typed) {
+    await page.locator(".quick-input-box input").fill(typed);
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
+  }
+  async function viaQuickInput(typed, row) {
+    await page.locator(".command-center-center").click();
+    await choose(typed, row);
+  }
+  return {
+    page,
+    home,
+    project,
+    configure,
+    see,
+    choose,
+    command: (title) => viaQuickInput(`>${title}`, title),
+    async open(name) {
+      await viaQuickInput(name, name);
+      await see(".tab.active", name);
+    },
+    async screenshot(name) {
+      if (process.env.SHADERGAUGE_SCREENSHOTS) {
+        await page.screenshot({ path: join(process.env.SHADERGAUGE_SCREENSHOTS, `${name}.png`) });
+      }
+    },
+  };
+}

@@ -1,0 +1,8 @@
+configure_file(shadergauge.1.in shadergauge.1 @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadergauge.1 DESTINATION share/man/man1)
+install(FILES shadergauge.bash DESTINATION share/bash-completion/completions RENAME shadergauge)
+install(FILES _shadergauge DESTINATION share/zsh/vendor-completions)
+install(FILES shadergauge.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES ../README.md DESTINATION share/doc/shadergauge)
+install(DIRECTORY ../docs DESTINATION share/doc/shadergauge)
+install(DIRECTORY ../editors/nvim DESTINATION share/shadergauge PATTERN .* EXCLUDE)
