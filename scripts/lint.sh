@@ -76,7 +76,16 @@ check_lua() {
 
 check_typescript() {
   need_node_modules
+  local tools=editors/vscode/node_modules/.bin page=server/report/html
+  local prettier=("$tools/prettier" --config editors/vscode/.prettierrc.json --log-level warn "$page"/*.{js,css})
   npm --prefix editors/vscode run --silent "$mode"
+  if [[ $mode == format ]]; then
+    "${prettier[@]}" --write
+    return
+  fi
+  "${prettier[@]}" --check
+  "$tools/eslint" --config editors/vscode/eslint.config.mjs --max-warnings 0 "$page/report.js"
+  "$tools/tsc" --strict --noEmit --allowJs --checkJs --target es2022 --lib es2022,dom,dom.iterable "$page/report.js"
 }
 
 (($# > 0)) || set -- shell python lua typescript cpp

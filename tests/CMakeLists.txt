@@ -21,6 +21,7 @@ endforeach()
 
 add_test(NAME package COMMAND ${PROJECT_SOURCE_DIR}/scripts/package.sh ${PROJECT_BINARY_DIR}/dist)
 add_test(NAME vscode COMMAND node --test test/extension.test.mjs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editors/vscode)
+add_test(NAME html COMMAND node --test test/report.test.mjs WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/editors/vscode)
 set_tests_properties(package PROPERTIES FIXTURES_SETUP dist)
 set_tests_properties(packages vscode PROPERTIES FIXTURES_REQUIRED dist)
 set_tests_properties(vscode PROPERTIES RUN_SERIAL ON)
@@ -30,4 +31,4 @@ set(environment
   SHADERGAUGE_BUILD=${PROJECT_BINARY_DIR}
   SHADERGAUGE_DIST=${PROJECT_BINARY_DIR}/dist
   PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/product)
-set_tests_properties(${driving_tests} package vscode PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
+set_tests_properties(${driving_tests} package vscode html PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")

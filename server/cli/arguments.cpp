@@ -60,7 +60,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       add_command(app, "check", "Figures and budgets for files and folders", CommandName::check, arguments);
   check.add_option("PATH", arguments.paths, "Shaders, .spv files and folders (default: .)")->type_name("");
   add_shader_options(check, arguments);
-  add_format(check, arguments, {"text", "json"});
+  add_format(check, arguments, {"text", "json", "sarif", "markdown", "csv", "html"});
+  check.add_option("--baseline", arguments.baseline, "Compare with the figures in this file")->type_name("FILE");
+  check.add_flag("--update-baseline", arguments.updates_baseline, "Record the figures in the baseline");
+  check.add_option("--shard", arguments.shard, "Only the Ith of N parts of the shaders")->type_name("I/N");
   check.add_flag("--explain", arguments.explains, "Add pressure by line to every result of a JSON report");
   check.add_flag("--strict", arguments.strict, "Exit 2 if a shader is unsupported or a budget could not be checked");
 

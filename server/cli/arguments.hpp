@@ -20,6 +20,9 @@ struct Arguments {
   std::string variant;
   std::string config;
   std::string format = "text";
+  std::string baseline;
+  std::string shard = "1/1";
+  bool updates_baseline = false;
   int wave_size = 0;
   int jobs = 0;
   double timeout_seconds = 0;

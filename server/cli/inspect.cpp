@@ -34,14 +34,14 @@ ExitCode run_explain(const Arguments& arguments) {
   const std::vector<Result> results = evaluate_one_file(session, arguments, {.explains = true});
   const fs::path& base = session.working_folder();
   print(arguments.format == "json"
-            ? json_report(results, base)
+            ? json_report({results, {}, base})
             : explain_text(results, session.engine().project(), base, wants_colour(StandardStream::output)));
   return finish(results, base);
 }
 
 ExitCode run_isa(const Arguments& arguments) {
   Session session(arguments);
-  std::vector<Result> results = evaluate_one_file(session, arguments, {.keep_lines = true});
+  std::vector<Result> results = evaluate_one_file(session, arguments, {.keep_lines = true, .compares = false});
   std::string separator;
   std::vector<std::string> failures;
   for (Result& result : results) {

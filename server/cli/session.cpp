@@ -75,6 +75,9 @@ ShaderSettings flags_of(const Arguments& arguments) {
     flags.defines[name] = equals == std::string::npos ? "1" : define.substr(equals + 1);
     require_valid_define(name, flags.defines[name]);
   }
+  if (!arguments.baseline.empty()) {
+    flags.baseline = real_path(arguments.baseline);
+  }
   if (arguments.wave_size != 0) {
     flags.wave_size = arguments.wave_size;
   }

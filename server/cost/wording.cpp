@@ -114,6 +114,17 @@ std::string summarize_change(const Metrics& now, const Metrics& before, std::str
   return changed == summary(now, &now, register_word) ? summarize(now, register_word) : changed;
 }
 
+std::string describe_change(Metric metric, const Metrics& now, const Metrics& before) {
+  if (!now[metric] || !before[metric] || now[metric] == before[metric]) {
+    const auto& known = now[metric] ? now[metric] : before[metric];
+    return known ? format_value(metric, *known) : "";
+  }
+  const bool is_relative = is_size(metric) && before[metric] > 0;
+  return fmt::format("{} → {}{}", format_value(metric, *before[metric]), format_value(metric, *now[metric]),
+                     is_relative ? fmt::format(" ({:+.1f}%)", 100 * (*now[metric] / *before[metric] - 1))
+                                 : describe_difference(metric, now, before));
+}
+
 std::string describe_limiter(Limiter limiter, std::string_view register_word) {
   const std::array<std::string_view, 5> names{"", register_word, "SGPRs", "LDS", "workgroup size"};
   return std::string(names.at(static_cast<size_t>(limiter)));

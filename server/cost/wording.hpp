@@ -24,6 +24,9 @@ std::string summarize(const Metrics& metrics, std::string_view register_word);
 /// "72 VGPRs (+12) · 1.9 KiB (+0.4) · 10/16 waves (-2)", or the plain summary if none of these has changed.
 std::string summarize_change(const Metrics& now, const Metrics& before, std::string_view register_word);
 
+/// "60 → 72 (+12)", "1.4 KiB → 1.9 KiB (+35.7%)", or the one figure if they are the same or only one is known.
+std::string describe_change(Metric metric, const Metrics& now, const Metrics& before);
+
 /// "12 of 16 waves, limited by VGPRs; 48 or fewer gives 16". Empty if occupancy is unknown.
 std::string describe_occupancy(const Metrics& metrics, std::string_view register_word);
 std::string describe_limiter(Limiter limiter, std::string_view register_word);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/explain.hpp"
+#include "engine/regression.hpp"
 #include "frontend/file_names.hpp"
 #include "system/error.hpp"
 
@@ -39,12 +40,12 @@ class Evaluation {
     }
     ResolvedSettings resolved =
         engine.project().settings_for(request_.path, hints.language == Language::spirv ? "" : contents);
-    report_.config = resolved.config;
     report_.dependencies = std::move(resolved.config_paths);
     problems_ = std::move(resolved.problems.diagnostics);
     settings_ = resolved.settings;
     overlay(settings_, request_.flags);
     settings_.targets = distinct_targets(settings_.targets);
+    load_baseline();
     if (unreadable || resolved.problems.blocks_figures) {
       CompiledUnit unit{.language = hints.language.value_or(Language::glsl),
                         .stage = hints.stage,
@@ -76,6 +77,19 @@ class Evaluation {
       throw Error(fmt::format("the text is larger than the limit of {} MiB", limits::source_bytes / limits::mebibyte));
     }
     return std::move(*request_.text);
+  }
+
+  void load_baseline() {
+    report_.baseline = settings_.baseline.value_or("");
+    if (!settings_.baseline || !request_.compares) {
+      return;
+    }
+    const LoadedBaseline& loaded = engine_.project().baseline_at(report_.baseline);
+    baseline_ = loaded.baseline;
+    report_.dependencies.push_back(report_.baseline.string());
+    if (!baseline_) {
+      problems_.push_back({{report_.baseline.string()}, Severity::error, DiagnosticCode::config, loaded.failure});
+    }
   }
 
   void compile_variants(const ShaderSettings& project_settings, const std::string& contents) {
@@ -120,7 +134,7 @@ class Evaluation {
         steps_.push_back(inspect(engine_, result, Detail::figures, request_.urgency, request_.pace,
                                  [this, &result](Analysis analysis) { finish_result(result, std::move(analysis)); }));
       } else {
-        check_budget_of(result);
+        judge(result);
       }
     }
     report_when_due(false);
@@ -146,7 +160,10 @@ class Evaluation {
     return result;
   }
 
-  static void check_budget_of(Result& result) {
+  void judge(Result& result) const {
+    if (baseline_) {
+      compare_with_baseline(result, *baseline_, settings_.tolerances);
+    }
     if (result.status == Status::ok || result.status == Status::unsupported) {
       result.findings = check_budget(result.budget, result.metrics());
     }
@@ -162,7 +179,7 @@ class Evaluation {
       result.problems.push_back({result.at, Severity::error, DiagnosticCode::analyzer, analysis.reason});
     }
     result.analysis = std::move(analysis);
-    check_budget_of(result);
+    judge(result);
     if (request_.explains && result.status == Status::ok) {
       result.is_pending = true;
       steps_.push_back(
@@ -211,6 +228,7 @@ class Evaluation {
   EvaluationRequest request_;
   std::function<void(FileReport)> on_report_;
   ShaderSettings settings_;
+  std::shared_ptr<const Baseline> baseline_;
   std::vector<Diagnostic> problems_;
   FileReport report_;
   std::vector<VariantState> variants_;

@@ -15,6 +15,7 @@ struct EvaluationRequest {
   Pace pace = Pace::at_once;
   bool keep_lines = false;  ///< The results can be explained afterwards.
   bool explains = false;    ///< Each result waits for its explanation.
+  bool compares = true;     ///< With the baseline, if there is one.
   bool find_includer = false;
 };
 

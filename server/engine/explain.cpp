@@ -58,10 +58,9 @@ Subscription explain(Engine& engine, const Result& result, Detail detail, Urgenc
 }
 
 bool wants_explanation(const Result& result) {
+  const auto is_mendable = [&](const BudgetFinding& finding) { return is_about_registers(finding, result.metrics()); };
   return result.target.analyzer->has_line_information &&
-         std::ranges::any_of(result.findings, [&](const BudgetFinding& finding) {
-           return is_about_registers(finding, result.metrics());
-         });
+         (result.has_regressed_in_registers() || std::ranges::any_of(result.findings, is_mendable));
 }
 
 }  // namespace shadergauge

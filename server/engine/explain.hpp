@@ -10,7 +10,7 @@ namespace shadergauge {
 Subscription explain(Engine& engine, const Result& result, Detail detail, Urgency urgency,
                      std::function<void(std::shared_ptr<const Explanation>)> on_explained);
 
-/// Whether it breaks a budget that fewer live registers would mend.
+/// Whether it has a warning that fewer live registers would mend.
 bool wants_explanation(const Result& result);
 
 }  // namespace shadergauge

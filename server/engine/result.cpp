@@ -3,8 +3,39 @@
 #include <fmt/core.h>
 
 #include "cost/wording.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
+
+namespace {
+
+void point_at_holders(Diagnostic& diagnostic, const Result& result) {
+  const auto& explanation = result.explanation;
+  if (!explanation || !explanation->is_available()) {
+    return;
+  }
+  const Location peak = explanation->location_of(explanation->pressure.peak_at);
+  diagnostic.related.push_back({peak, explanation->describe_peak(result.register_word(), peak.file)});
+  for (const Holder& holder : explanation->main_holders()) {
+    diagnostic.related.push_back(
+        {explanation->location_of(holder.at),
+         fmt::format("{} holds {} {} at the peak", holder.variable.empty() ? "this line" : "`" + holder.variable + "`",
+                     holder.registers, result.register_word())});
+  }
+}
+
+Diagnostic warning_on(const Result& result, DiagnosticCode code, const std::string& message) {
+  const std::string variant = result.variant == Variant().name ? "" : ", variant " + result.variant;
+  return {result.at, Severity::warning, code, fmt::format("{} ({}{})", message, result.target.name(), variant)};
+}
+
+}  // namespace
+
+bool Result::has_regressed_in_registers() const {
+  return comparison && std::ranges::any_of(comparison->regressions, [](Metric metric) {
+           return metric == Metric::registers || metric == Metric::peak_registers || metric == Metric::spills;
+         });
+}
 
 bool Result::is_over_budget() const {
   return std::ranges::any_of(findings, [](const BudgetFinding& finding) { return finding.value.has_value(); });
@@ -24,21 +55,25 @@ Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding)
     message +=
         result.status == Status::ok ? ": this compiler does not report that figure" : ": the shader is unsupported";
   }
-  const std::string variant = result.variant == Variant().name ? "" : ", variant " + result.variant;
-  Diagnostic diagnostic{result.at, Severity::warning, DiagnosticCode::budget,
-                        fmt::format("{} ({}{})", message, result.target.name(), variant)};
-  const auto& explanation = result.explanation;
-  if (explanation && explanation->is_available() && is_about_registers(finding, result.metrics())) {
-    const Location peak = explanation->location_of(explanation->pressure.peak_at);
-    diagnostic.related.push_back({peak, explanation->describe_peak(result.register_word(), peak.file)});
-    for (const Holder& holder : explanation->main_holders()) {
-      diagnostic.related.push_back({explanation->location_of(holder.at),
-                                    fmt::format("{} holds {} {} at the peak",
-                                                holder.variable.empty() ? "this line" : "`" + holder.variable + "`",
-                                                holder.registers, result.register_word())});
-    }
+  Diagnostic diagnostic = warning_on(result, DiagnosticCode::budget, message);
+  if (is_about_registers(finding, result.metrics())) {
+    point_at_holders(diagnostic, result);
   }
   diagnostic.related.push_back({finding.rule.written_at, "the budget is set here"});
+  return diagnostic;
+}
+
+Diagnostic regression_diagnostic(const Result& result) {
+  std::vector<std::string> changes;
+  for (const Metric metric : result.comparison->regressions) {
+    changes.push_back(label_of(metric, result.register_word()) + " " +
+                      describe_change(metric, result.metrics(), result.comparison->before));
+  }
+  Diagnostic diagnostic =
+      warning_on(result, DiagnosticCode::regression, "regression against the baseline: " + join(changes, ", "));
+  if (result.has_regressed_in_registers()) {
+    point_at_holders(diagnostic, result);
+  }
   return diagnostic;
 }
 
@@ -46,6 +81,9 @@ std::vector<Diagnostic> diagnostics_of(const Result& result) {
   std::vector<Diagnostic> diagnostics = result.problems;
   for (const BudgetFinding& finding : result.findings) {
     diagnostics.push_back(budget_diagnostic(result, finding));
+  }
+  if (result.stands(Standing::regressed)) {
+    diagnostics.push_back(regression_diagnostic(result));
   }
   return diagnostics;
 }

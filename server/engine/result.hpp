@@ -24,7 +24,8 @@ struct Result {
   std::vector<Diagnostic> problems;
   std::vector<BudgetRule> budget;
   std::vector<BudgetFinding> findings;
-  int wave_size = 0;  ///< As configured.
+  std::optional<Comparison> comparison;  ///< With the baseline, if there is one.
+  int wave_size = 0;                     ///< As configured.
   std::shared_ptr<const CompiledUnit> unit;
   std::shared_ptr<const Explanation> explanation;  ///< Null until it has been asked for.
 
@@ -32,6 +33,9 @@ struct Result {
   const Metrics& metrics() const { return analysis.metrics; }
   const std::string& register_word() const { return target.analyzer->register_word; }
   bool is_over_budget() const;
+  bool stands(Standing standing) const { return comparison && comparison->standing == standing; }
+  /// Whether it has regressed in a way that fewer live registers would mend.
+  bool has_regressed_in_registers() const;
   /// Tells the results of one file apart, and stays the same across edits.
   std::string key() const;
   /// "gfx1201", or "high, gfx1201" for a variant.
@@ -39,7 +43,9 @@ struct Result {
 };
 
 Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding);
-/// The problems, then the budget's findings.
+/// The result must have regressed.
+Diagnostic regression_diagnostic(const Result& result);
+/// The problems, then the budget's findings, then any regression.
 std::vector<Diagnostic> diagnostics_of(const Result& result);
 
 struct FileReport {
@@ -47,7 +53,7 @@ struct FileReport {
   std::vector<Result> results;            ///< By variant, then entry point, then target.
   std::vector<std::string> dependencies;  ///< The files whose change, coming or going could change the results.
   std::vector<std::string> variants;      ///< All that are configured, whichever were evaluated.
-  std::shared_ptr<const Config> config;
+  fs::path baseline;                      ///< Empty if there is none.
   bool is_foreign = false;
   std::string includer;
 

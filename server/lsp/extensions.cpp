@@ -128,7 +128,7 @@ class WorkspaceCheck {
   }
 
   void finish(const std::vector<Result>& results) {
-    Json report = report_json(results, workspace_.root());
+    Json report = report_json({results, {}, workspace_.root()});
     report["root"] = workspace_.root().string();
     report["summary"] = summary_line(results);
     report_progress({{"kind", "end"}});

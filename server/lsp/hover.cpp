@@ -67,8 +67,20 @@ std::string instruction_mix(const Analysis& analysis) {
   return join(parts, ", ");
 }
 
+std::string describe_comparison(const Result& result) {
+  const Comparison& comparison = *result.comparison;
+  if (comparison.standing == Standing::added) {
+    return "Not in the baseline.";
+  }
+  return fmt::format("Baseline: {}. Now {}.", summarize(comparison.before, result.register_word()),
+                     name_of(comparison.standing));
+}
+
 std::vector<std::string> remarks_on(const Result& result) {
   std::vector<std::string> remarks;
+  if (result.comparison) {
+    remarks.push_back(describe_comparison(result));
+  }
   if (const std::string occupancy = describe_occupancy(result.metrics(), result.register_word()); !occupancy.empty()) {
     remarks.push_back(occupancy + ".");
   }

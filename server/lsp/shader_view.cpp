@@ -9,8 +9,15 @@ std::string warning_key(const Result& result, const BudgetFinding& finding) {
   return result.key() + "\n" + finding.rule.key();
 }
 
+std::string regression_key(const Result& result) {
+  return result.key() + "\nregression";
+}
+
 std::set<std::string> warning_keys(const Result& result) {
   std::set<std::string> keys;
+  if (result.stands(Standing::regressed)) {
+    keys.insert(regression_key(result));
+  }
   for (const BudgetFinding& finding : result.findings) {
     keys.insert(warning_key(result, finding));
   }
@@ -149,11 +156,16 @@ std::vector<ShownEntry> ShaderView::entries() const {
 
 std::vector<Diagnostic> ShaderView::due_diagnostics(const Result& result, BudgetWarnings mode) const {
   std::vector<Diagnostic> diagnostics = result.problems;
+  const auto is_due = [&](const std::string& key) {
+    return mode == BudgetWarnings::live || (mode == BudgetWarnings::on_save && raised_.contains(key));
+  };
   for (const BudgetFinding& finding : result.findings) {
-    if (mode == BudgetWarnings::live ||
-        (mode == BudgetWarnings::on_save && raised_.contains(warning_key(result, finding)))) {
+    if (is_due(warning_key(result, finding))) {
       diagnostics.push_back(budget_diagnostic(result, finding));
     }
+  }
+  if (result.stands(Standing::regressed) && is_due(regression_key(result))) {
+    diagnostics.push_back(regression_diagnostic(result));
   }
   return diagnostics;
 }

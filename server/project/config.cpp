@@ -141,6 +141,30 @@ void read_budget(TomlReader& reader, Node table, std::vector<BudgetRule>& rules)
   std::ranges::stable_sort(rules, {}, [](const BudgetRule& rule) { return rule.scope.size(); });
 }
 
+std::optional<Tolerance> tolerance_of(Node node) {
+  if (node.is_boolean() && !node.value_or(true)) {
+    return std::nullopt;
+  }
+  if (node.is_number()) {
+    return Tolerance{amount_of(node)};
+  }
+  const std::string text = node.value_or(std::string());
+  const auto percentage = text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+  if (!percentage || *percentage < 0) {
+    throw Error("expected a number, a percentage such as \"5%\", or false");
+  }
+  return Tolerance{*percentage, true};
+}
+
+void read_tolerances(TomlReader& reader, Node table, Tolerances& tolerances) {
+  Keys keys;
+  for (const Metric metric : all_metrics()) {
+    keys.push_back({std::string(name_of(metric)),
+                    [&tolerances, metric](Node value) { tolerances[metric] = tolerance_of(value); }});
+  }
+  reader.read_keys(table, keys);
+}
+
 void read_targets(TomlReader& reader, Node node, std::vector<Target>& targets) {
   if (node.is_array() && node.as_array()->empty()) {
     throw Error("expected at least one target");
@@ -196,6 +220,8 @@ Keys shader_keys(TomlReader& reader, ShaderSettings& settings) {
       {"constants", [&](Node node) { read_constants(reader, node, settings.constants); }},
       {"variants", [&](Node node) { settings.variants = read_variants(reader, node); }},
       {"budget", [&](Node node) { reader.read_harmless([&] { read_budget(reader, node, settings.budget); }); }},
+      {"tolerance",
+       [&](Node node) { reader.read_harmless([&] { read_tolerances(reader, node, settings.tolerances); }); }},
   };
 }
 
@@ -228,6 +254,7 @@ Config parse_config(const fs::path& path, std::string_view text) {
   TomlReader reader({path.string()}, config.problems);
   Keys keys = shader_keys(reader, config.settings);
   keys.push_back({"version", read_version});
+  keys.push_back({"baseline", [&](Node node) { config.settings.baseline = reader.resolve(string_of(node)); }});
   keys.push_back({"exclude", [&](Node node) { read_globs(reader, node, config.exclude); }});
   keys.push_back({"shader", [&](Node node) { read_blocks(reader, node, config.blocks); }});
   std::string lines;  // TOML refuses a lone CR.

@@ -48,6 +48,18 @@ std::shared_ptr<const Config> Project::config_for_folder(const fs::path& folder,
   }
 }
 
+const LoadedBaseline& Project::baseline_at(const fs::path& path) {
+  LoadedBaseline& loaded = baselines_[path];
+  if (const std::string stamp = file_stamp(path); stamp.empty() || stamp != loaded.stamp) {
+    try {
+      loaded = {stamp, std::make_shared<const Baseline>(read_baseline(path))};
+    } catch (const Error& error) {
+      loaded = {stamp, nullptr, error.what()};
+    }
+  }
+  return loaded;
+}
+
 ResolvedSettings Project::settings_for(const fs::path& shader, std::string_view text) {
   ResolvedSettings resolved;
   resolved.config = config_for_folder(shader.parent_path(), &resolved.config_paths);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "project/baseline.hpp"
 #include "project/config.hpp"
 
 namespace shadergauge {
@@ -13,6 +14,12 @@ struct ResolvedSettings {
   ConfigProblems problems;
   std::shared_ptr<const Config> config;   ///< Null if there is none.
   std::vector<std::string> config_paths;  ///< Each place where one was looked for.
+};
+
+struct LoadedBaseline {
+  std::string stamp;
+  std::shared_ptr<const Baseline> baseline;
+  std::string failure;  ///< Why there is none.
 };
 
 /// The user's files: open buffers over the disk, and the configuration that applies to each.
@@ -34,6 +41,8 @@ class Project {
   /// The disk is asked each time, so a new or changed file is seen at once. Only the parsing is remembered.
   std::shared_ptr<const Config> config_for_folder(const fs::path& folder, std::vector<std::string>* tried = nullptr);
   ResolvedSettings settings_for(const fs::path& shader, std::string_view text);
+  /// It is read again when it has changed.
+  const LoadedBaseline& baseline_at(const fs::path& path);
 
  private:
   struct Parsed {
@@ -46,6 +55,7 @@ class Project {
   fs::path forced_config_;
   std::map<std::string, std::string> buffers_;
   std::map<fs::path, Parsed> parsed_;
+  std::map<fs::path, LoadedBaseline> baselines_;
 };
 
 }  // namespace shadergauge

@@ -30,6 +30,8 @@ void overlay(ShaderSettings& settings, const ShaderSettings& later) {
   replace(&ShaderSettings::hlsl_compiler);
   replace(&ShaderSettings::wave_size);
   replace(&ShaderSettings::variants);
+  replace(&ShaderSettings::baseline);
+  merge(&ShaderSettings::tolerances);
   merge(&ShaderSettings::include_map);
   merge(&ShaderSettings::defines);
   merge(&ShaderSettings::constants);

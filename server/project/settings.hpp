@@ -4,6 +4,7 @@
 
 #include "analyzers/target.hpp"
 #include "cost/budget.hpp"
+#include "cost/comparison.hpp"
 #include "frontend/compilation.hpp"
 
 namespace shadergauge {
@@ -32,6 +33,8 @@ struct ShaderSettings {
   std::map<std::string, Setting> constants;
   std::optional<std::vector<Variant>> variants;
   std::vector<BudgetRule> budget;
+  std::optional<fs::path> baseline;
+  Tolerances tolerances;
 };
 
 /// Tables merge key by key, later include folders are searched first, and anything else is replaced.

@@ -1,1 +1,10 @@
-shadergauge_library(report SOURCES code_text.cpp explain_text.cpp json_report.cpp summary.cpp table.cpp text_report.cpp USES sg_engine sg_protocol)
+file(READ html/report.css report_style)
+file(READ html/report.js report_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html/report.css html/report.js)
+configure_file(html/assets.hpp.in html_assets.hpp @ONLY)
+
+shadergauge_library(report
+  SOURCES annotated_source.cpp changes.cpp code_text.cpp csv_report.cpp explain_text.cpp html_report.cpp
+          json_report.cpp markdown_report.cpp sarif_report.cpp summary.cpp table.cpp text_report.cpp
+  USES sg_engine)
+target_include_directories(sg_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cost/wording.hpp"
-#include "report/source_lines.hpp"
+#include "report/annotated_source.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 
@@ -22,41 +22,26 @@ std::string bar(int live, int peak, bool colour) {
   return paint(cells, live * 10 >= peak * 9 ? Colour::red : live * 2 >= peak ? Colour::yellow : Colour::green, colour);
 }
 
-std::string source_row(int number, std::string_view source, const LinePressure* line, const Result& result,
-                       bool colour) {
-  const std::string text = printable(replace_all(std::string(source), "\t", "    "));
-  if (line == nullptr) {
-    return paint(fmt::format("{:>5} {:{}} │{}{}", number, "", 12 + bar_width, text.empty() ? "" : " ", text),
-                 Colour::dim, colour) +
-           "\n";
+std::string source_row(const AnnotatedLine& line, int peak, bool colour) {
+  if (line.pressure == nullptr) {
+    const std::string row =
+        fmt::format("{:>5} {:{}} │{}{}", line.number, "", 12 + bar_width, line.text.empty() ? "" : " ", line.text);
+    return paint(row, Colour::dim, colour) + "\n";
   }
-  const Pressure& pressure = result.explanation->pressure;
-  std::string mark = line->at == pressure.peak_at ? "  ◀ peak" : "";
-  mark += line->spills > 0 ? fmt::format("  ◀ spills {} {}", line->spills, result.register_word()) : "";
-  return fmt::format("{:>5} {:>6} {:>4} {} │ {}{}\n", number, line->instructions, line->live_registers,
-                     bar(line->live_registers, pressure.peak_registers, colour), text,
-                     mark.empty() ? "" : paint(mark, Colour::red, colour));
+  const int live = line.pressure->live_registers;
+  return fmt::format("{:>5} {:>6} {:>4} {} │ {}{}\n", line.number, line.pressure->instructions, live,
+                     bar(live, peak, colour), line.text,
+                     line.mark.empty() ? "" : paint(line.mark, Colour::red, colour));
 }
 
-/// The shader whole, and of an included file the lines that made code.
 std::string annotated_source(const Result& result, SourceLines& sources, const fs::path& base, bool colour) {
-  const Explanation& explanation = *result.explanation;
-  std::map<int, std::map<int, const LinePressure*>> by_file{{0, {}}};
-  for (const LinePressure& line : explanation.pressure.lines) {
-    by_file[line.at.file][line.at.line] = &line;
-  }
   std::string text;
-  for (const auto& [file, lines] : by_file) {
-    const std::string path = explanation.location_of({file, 1}).file;
+  for (const AnnotatedFile& file : annotate_source(result, sources)) {
     const std::string heading =
-        fmt::format(" line  instr live {:{}} │ {}", "", bar_width, printable(relative_name(path, base)));
+        fmt::format(" line  instr live {:{}} │ {}", "", bar_width, printable(relative_name(file.path, base)));
     text += fmt::format("\n{}\n", paint(heading, Colour::bold, colour));
-    int number = 0;
-    for (const std::string_view source : sources.lines(path)) {
-      const auto found = lines.find(++number);
-      if (file == 0 || found != lines.end()) {
-        text += source_row(number, source, found == lines.end() ? nullptr : found->second, result, colour);
-      }
+    for (const AnnotatedLine& line : file.lines) {
+      text += source_row(line, result.explanation->pressure.peak_registers, colour);
     }
   }
   return text;

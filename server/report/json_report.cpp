@@ -3,16 +3,12 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "project/metrics_json.hpp"
+
 namespace shadergauge {
 namespace {
 
 constexpr int report_version = 1;
-
-Json number_json(double value) {
-  constexpr double exact_integers = 9e15;
-  return value == std::floor(value) && std::abs(value) < exact_integers ? Json(static_cast<int64_t>(value))
-                                                                        : Json(value);
-}
 
 Json location_json(const Location& location, const fs::path& base) {
   Json json;
@@ -71,19 +67,6 @@ void add_explanation(Json& json, const Explanation& explanation, const fs::path&
 
 }  // namespace
 
-Json metrics_json(const Metrics& metrics) {
-  Json json = Json::object();
-  for (const Metric metric : all_metrics()) {
-    if (metrics[metric]) {
-      json[std::string(name_of(metric))] = number_json(*metrics[metric]);
-    }
-  }
-  if (metrics.limited_by) {
-    json["limited_by"] = name_of(*metrics.limited_by);
-  }
-  return json;
-}
-
 Json result_json(const Result& result, const std::vector<Diagnostic>& diagnostics, const fs::path& base) {
   Json json;
   const auto put_if_known = [&](const char* key, std::string_view text) {
@@ -103,6 +86,10 @@ Json result_json(const Result& result, const std::vector<Diagnostic>& diagnostic
   json["line"] = result.at.line;
   json["column"] = result.at.column;
   json["metrics"] = metrics_json(result.metrics());
+  if (result.comparison) {
+    json["baseline"] = {{"status", name_of(result.comparison->standing)},
+                        {"metrics", metrics_json(result.comparison->before)}};
+  }
   for (const Statistic& statistic : result.analysis.statistics) {
     json["statistics"][statistic.name] = number_json(statistic.value);
   }
@@ -124,16 +111,24 @@ std::shared_ptr<const Json> shared_result_json(const Result& result, const std::
   return std::make_shared<const Json>(result_json(result, diagnostics, base));
 }
 
-Json report_json(const std::vector<Result>& results, const fs::path& base) {
+Json report_json(const Run& run) {
   Json report{{"version", report_version}, {"results", Json::array()}};
-  for (const Result& result : results) {
-    report["results"].push_back(result_json(result, diagnostics_of(result), base));
+  for (const Result& result : run.results) {
+    report["results"].push_back(result_json(result, diagnostics_of(result), run.base));
+  }
+  for (const auto& [key, metrics] : run.removed) {
+    report["removed"].push_back({{"file", key.file},
+                                 {"stage", key.stage},
+                                 {"entry", key.entry},
+                                 {"variant", key.variant},
+                                 {"target", key.target},
+                                 {"metrics", metrics_json(metrics)}});
   }
   return report;
 }
 
-std::string json_report(const std::vector<Result>& results, const fs::path& base) {
-  return protocol::print_json(report_json(results, base), 2) + "\n";
+std::string json_report(const Run& run) {
+  return protocol::print_json(report_json(run), 2) + "\n";
 }
 
 Json targets_json(const std::vector<TargetStatus>& statuses) {

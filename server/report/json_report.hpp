@@ -3,8 +3,8 @@
 // Results as JSON. The command line's report and the language server's `data` are the same object.
 
 #include "engine/probe.hpp"
-#include "engine/result.hpp"
 #include "protocol/json.hpp"
+#include "report/summary.hpp"
 
 namespace shadergauge {
 
@@ -15,11 +15,10 @@ Json result_json(const Result& result, const std::vector<Diagnostic>& diagnostic
 /// The same, for a file that only passes it on and need not include the JSON library.
 std::shared_ptr<const Json> shared_result_json(const Result& result, const std::vector<Diagnostic>& diagnostics,
                                                const fs::path& base);
-Json metrics_json(const Metrics& metrics);
 
 /// `{"version": 1, "results": [...]}`.
-Json report_json(const std::vector<Result>& results, const fs::path& base);
-std::string json_report(const std::vector<Result>& results, const fs::path& base);
+Json report_json(const Run& run);
+std::string json_report(const Run& run);
 
 /// `{"version": 1, "targets": [...]}`.
 Json targets_json(const std::vector<TargetStatus>& statuses);

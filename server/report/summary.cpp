@@ -38,7 +38,7 @@ ExitCode exit_code_of(const std::vector<Result>& results, bool strict) {
         (strict && (result.status == Status::unsupported || has_unchecked_budget(result)))) {
       return ExitCode::could_not_run;
     }
-    if (result.status == Status::error || result.is_over_budget()) {
+    if (result.status == Status::error || result.is_over_budget() || result.stands(Standing::regressed)) {
       code = ExitCode::shader_problem;
     }
   }
@@ -55,6 +55,7 @@ std::string summary_line(const std::vector<Result>& results) {
   const auto is = [](Status status) { return [status](const Result& result) { return result.status == status; }; };
   count("with figures", is(Status::ok));
   count("over budget", &Result::is_over_budget);
+  count("regressed", [](const Result& result) { return result.stands(Standing::regressed); });
   count("with a budget not checked", has_unchecked_budget);
   count("with errors", is(Status::error));
   count("unsupported", is(Status::unsupported));
@@ -64,11 +65,14 @@ std::string summary_line(const std::vector<Result>& results) {
 }
 
 std::string unit_name(const Result& result, const fs::path& base) {
-  std::string name = relative_name(result.at.file, base);
-  if (!result.entry.empty() && result.entry != "main") {
-    name += " " + result.entry;
+  return unit_name(relative_name(result.at.file, base), result.entry, result.variant);
+}
+
+std::string unit_name(std::string file, const std::string& entry, const std::string& variant) {
+  if (!entry.empty() && entry != "main") {
+    file += " " + entry;
   }
-  return result.variant == Variant().name ? name : fmt::format("{} [{}]", name, result.variant);
+  return variant == Variant().name ? file : fmt::format("{} [{}]", file, variant);
 }
 
 std::vector<Diagnostic> distinct_diagnostics(const std::vector<Result>& results) {

@@ -21,6 +21,7 @@ struct Table {
   struct Row {
     std::vector<std::string> cells;
     Colour colour = Colour::none;
+    std::map<size_t, double> values;  ///< What each numeric cell sorts by.
   };
 
   std::vector<Column> columns;

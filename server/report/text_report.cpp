@@ -4,11 +4,13 @@
 
 #include <set>
 
-#include "report/summary.hpp"
-#include "report/table.hpp"
+#include "report/changes.hpp"
+#include "report/formats.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
+
+namespace {
 
 std::string figures_text(const std::vector<Result>& results, const fs::path& base, bool colour) {
   std::string text;
@@ -27,6 +29,21 @@ std::string figures_text(const std::vector<Result>& results, const fs::path& bas
     text += "\n";
   }
   return text;
+}
+
+std::string changes_text(const Run& run, bool colour) {
+  const Table table = changes_table(run);
+  const std::vector<std::string> totals = change_totals(run);
+  return totals.empty() ? ""
+                        : printable(totals.front()) + "\n" + (table.rows.empty() ? "" : aligned_text(table, colour)) +
+                              join({totals.begin() + 1, totals.end()}, "\n") + (totals.size() > 1 ? "\n\n" : "\n");
+}
+
+}  // namespace
+
+std::string text_report(const Run& run, bool colour) {
+  return figures_text(run.results, run.base, colour) + changes_text(run, colour) +
+         diagnostics_text(distinct_diagnostics(run.results), run.base, colour) + summary_line(run.results) + "\n";
 }
 
 std::string diagnostics_text(const std::vector<Diagnostic>& diagnostics, const fs::path& base, bool colour) {

@@ -8,7 +8,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const repository = fileURLToPath(new URL("../../..", import.meta.url));
+export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 const patience = 1000 * Number(process.env.SHADERGAUGE_TEST_PATIENCE ?? 120);
 
 function folderOf(program) {

@@ -8,8 +8,8 @@
 #include "analyzers/rga/outputs.hpp"
 #include "analyzers/tool.hpp"
 #include "system/error.hpp"
+#include "system/file_lock.hpp"
 #include "system/limits.hpp"
-#include "system/program_lock.hpp"
 #include "system/scratch.hpp"
 #include "system/text.hpp"
 
@@ -101,7 +101,7 @@ class Rga {
     write_file(path("in.spv"), bytes_of(request.module.spirv));
     ProgramOutput result;
     {
-      const Subscription lock = lock_program(program_, sharing);
+      const Subscription lock = lock_file(program_, sharing);
       result = run({"-s", std::string(mode), "-c", gpu_, "-a", path("stats.csv"), "--isa", path("isa.txt"), "--livereg",
                     path("livereg.txt"), fmt::format("--{}", stage), path("in.spv")},
                    folder);

@@ -1,0 +1,100 @@
+#include "engine/regression.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+/// The file holds valid UTF-8, which a name on disk need not be.
+std::string name_in(const Baseline& baseline, const std::string& path) {
+  return decode_text(relative_name(path, baseline.path.parent_path()));
+}
+
+BaselineKey key_of(const Result& result, const Baseline& baseline) {
+  return {name_in(baseline, result.at.file), decode_text(result.entry),
+          std::string(result.stage ? name_of(*result.stage) : ""), result.variant, result.target.name()};
+}
+
+/// Text that is broken enough hides its entry points, so a file with an error has lost none.
+bool has_lost(const FileReport& report, const BaselineKey& key, const Baseline& baseline) {
+  bool has_target = false;
+  for (const Result& result : report.results) {
+    if (result.status == Status::error || result.status == Status::failed || key_of(result, baseline) == key) {
+      return false;
+    }
+    has_target = has_target || result.target.name() == key.target;
+  }
+  return has_target;
+}
+
+}  // namespace
+
+void compare_with_baseline(Result& result, const Baseline& baseline, const Tolerances& tolerances) {
+  const auto found = baseline.entries.find(key_of(result, baseline));
+  if (found == baseline.entries.end()) {
+    result.comparison = result.status == Status::ok ? std::optional(Comparison{Standing::added}) : std::nullopt;
+    return;
+  }
+  const BaselineEntry& entry = found->second;
+  const bool has_other_driver = entry.compiler != result.analysis.compiler;
+  result.comparison = {Standing::not_compared, entry.metrics};
+  if (result.status == Status::unsupported) {
+    result.problems.push_back(
+        {result.at, Severity::warning, DiagnosticCode::regression,
+         fmt::format("the baseline has figures for this shader, which is now unsupported ({})", result.target.name())});
+  } else if (result.status == Status::ok && (has_other_driver || entry.frontend != result.frontend)) {
+    result.problems.push_back(
+        {{baseline.path.string()},
+         Severity::error,
+         DiagnosticCode::config,
+         fmt::format("the baseline is from another compiler version: {}, not {}. Its figures cannot be compared; "
+                     "record them again with `shadergauge check --update-baseline`.",
+                     has_other_driver ? entry.compiler : entry.frontend,
+                     has_other_driver ? result.analysis.compiler : result.frontend)});
+  } else if (result.status == Status::ok) {
+    result.comparison = compare(result.metrics(), entry.metrics, tolerances);
+  }
+}
+
+std::vector<BaselineKey> removed_entries(const Baseline& baseline, const std::vector<const FileReport*>& reports,
+                                         const Coverage& coverage) {
+  std::map<std::string, const FileReport*> by_name;
+  for (const FileReport* report : reports) {
+    by_name[name_in(baseline, report->path)] = report;
+  }
+  const auto was_deleted = [&](const std::string& name) {
+    const fs::path path = (baseline.path.parent_path() / name).lexically_normal();
+    return std::ranges::any_of(
+               coverage.folders,
+               [&](const fs::path& folder) { return path.string().starts_with((folder / "").string()); }) &&
+           !is_file(path);
+  };
+  std::vector<BaselineKey> removed;
+  for (const auto& [key, entry] : baseline.entries) {
+    const auto report = by_name.find(key.file);
+    if (report == by_name.end() ? was_deleted(key.file)
+                                : coverage.has_every_unit && has_lost(*report->second, key, baseline)) {
+      removed.push_back(key);
+    }
+  }
+  return removed;
+}
+
+void update_baseline(Baseline& baseline, const std::vector<const FileReport*>& reports, const Coverage& coverage) {
+  for (const BaselineKey& key : removed_entries(baseline, reports, coverage)) {
+    baseline.entries.erase(key);
+  }
+  for (const FileReport* report : reports) {
+    for (const Result& result : report->results) {
+      if (result.has_figures()) {
+        baseline.entries[key_of(result, baseline)] = {result.analysis.compiler, result.frontend, result.metrics()};
+      }
+    }
+  }
+}
+
+}  // namespace shadergauge

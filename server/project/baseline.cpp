@@ -1,0 +1,94 @@
+#include "project/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "project/metrics_json.hpp"
+#include "system/error.hpp"
+#include "system/limits.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr const char* format_name = "shadergauge baseline";
+constexpr int format_version = 1;
+
+Metrics read_metrics(const Json& json) {
+  Metrics metrics;
+  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
+    if (const auto metric = parse_metric(name)) {
+      metrics[*metric] = value.get<double>();
+    }
+  }
+  return metrics;
+}
+
+void read_entry(const Json& json, Baseline& baseline) {
+  const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
+  const BaselineKey key{text("file"), text("entry"), text("stage"), text("variant"), text("target")};
+  BaselineEntry entry{text("compiler"), text("frontend"), read_metrics(json.at("metrics")), protocol::print_json(json)};
+  if (!baseline.entries.emplace(key, std::move(entry)).second) {
+    throw std::invalid_argument(fmt::format("it lists {} twice for {}", key.file, key.target));
+  }
+}
+
+std::string entry_line(const BaselineKey& key, const BaselineEntry& entry) {
+  return protocol::print_json({{"file", key.file},
+                               {"entry", key.entry},
+                               {"stage", key.stage},
+                               {"variant", key.variant},
+                               {"target", key.target},
+                               {"metrics", metrics_json(entry.metrics)},
+                               {"compiler", entry.compiler},
+                               {"frontend", entry.frontend}});
+}
+
+}  // namespace
+
+Baseline read_baseline(const fs::path& path) {
+  if (file_stamp(path).empty()) {
+    throw Error(
+        fmt::format("there is no baseline {}. Record one with `shadergauge check --update-baseline`.", path.string()));
+  }
+  const std::string text = decode_text(read_file(path, limits::baseline_bytes));
+  const auto damaged = [&](const std::exception& error) {
+    return Error(fmt::format("the baseline {} is damaged: {}. Restore it, or delete it and record it again.",
+                             path.string(), contains(text, "\n<<<<<<<") ? "it holds a merge conflict" : error.what()));
+  };
+  try {
+    const Json json = protocol::parse_json(text);
+    if (!json.is_object() || json.value("format", "") != format_name) {
+      throw Error(fmt::format("{} is not a shadergauge baseline", path.string()));
+    }
+    if (const auto version = json.at("version").get<double>(); version != format_version) {
+      throw Error(
+          fmt::format("the baseline {} has version {} of the format, and this shadergauge reads version {}. "
+                      "A newer shadergauge wrote it: update this one.",
+                      path.string(), version, format_version));
+    }
+    Baseline baseline{path};
+    for (const Json& entry : json.at("results").get_ref<const Json::array_t&>()) {
+      read_entry(entry, baseline);
+    }
+    return baseline;
+  } catch (const Json::exception& error) {
+    throw damaged(error);
+  } catch (const std::invalid_argument& error) {
+    throw damaged(error);
+  }
+}
+
+void write_baseline(const Baseline& baseline) {
+  std::vector<std::string> lines;
+  for (const auto& [key, entry] : baseline.entries) {
+    lines.push_back("\n    " + (entry.original.empty() ? entry_line(key, entry) : entry.original));
+  }
+  write_file(baseline.path,
+             fmt::format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"results\": [{}\n  ]\n}}\n", format_name,
+                         format_version, join(lines, ",")),
+             Durability::stored);
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,40 @@
+// The baseline file. Users keep it in version control, so every later release must read it: see docs/ci.md.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "cost/metrics.hpp"
+#include "system/files.hpp"
+
+namespace shadergauge {
+
+struct BaselineKey {
+  std::string file;  ///< Relative to the baseline's folder.
+  std::string entry;
+  std::string stage;
+  std::string variant;
+  std::string target;
+
+  auto operator<=>(const BaselineKey&) const = default;
+};
+
+struct BaselineEntry {
+  std::string compiler;
+  std::string frontend;  ///< Empty for a SPIR-V file.
+  Metrics metrics;
+  /// As it was read, so that an update keeps what a later release has added to the entries that it leaves alone.
+  std::string original;
+};
+
+struct Baseline {
+  fs::path path;
+  std::map<BaselineKey, BaselineEntry> entries;
+};
+
+/// Throws Error, naming the file, if it is missing, damaged or of a newer version.
+Baseline read_baseline(const fs::path& path);
+/// Atomically, in order, with one entry on each line. Throws Error.
+void write_baseline(const Baseline& baseline);
+
+}  // namespace shadergauge

@@ -1,0 +1,37 @@
+#include "report/annotated_source.hpp"
+
+#include <fmt/format.h>
+
+namespace shadergauge {
+namespace {
+
+std::string mark_of(const LinePressure& line, const Result& result) {
+  const std::string peak = line.at == result.explanation->pressure.peak_at ? "  ◀ peak" : "";
+  return peak + (line.spills > 0 ? fmt::format("  ◀ spills {} {}", line.spills, result.register_word()) : "");
+}
+
+}  // namespace
+
+std::vector<AnnotatedFile> annotate_source(const Result& result, SourceLines& sources) {
+  const Explanation& explanation = *result.explanation;
+  std::map<int, std::map<int, const LinePressure*>> by_file{{0, {}}};
+  for (const LinePressure& line : explanation.pressure.lines) {
+    by_file[line.at.file][line.at.line] = &line;
+  }
+  std::vector<AnnotatedFile> files;
+  for (auto& [index, pressures] : by_file) {
+    AnnotatedFile file{explanation.location_of({index, 1}).file};
+    int number = 0;
+    for (const std::string_view source : sources.lines(file.path)) {
+      const LinePressure* pressure = pressures[++number];
+      if (index == 0 || pressure != nullptr) {
+        file.lines.push_back({number, printable(replace_all(std::string(source), "\t", "    ")), pressure,
+                              pressure == nullptr ? "" : mark_of(*pressure, result)});
+      }
+    }
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,112 @@
+#include "report/changes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cost/wording.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr std::array headline_metrics{Metric::registers, Metric::occupancy, Metric::spills, Metric::isa_bytes};
+
+struct Change {
+  Standing standing;
+  std::string name;
+  std::string target;
+  Metrics before;
+  Metrics now;
+};
+
+std::vector<Change> changes_of(const Run& run) {
+  std::vector<Change> changes;
+  for (const Result& result : run.results) {
+    if (result.comparison) {
+      changes.push_back({result.comparison->standing, unit_name(result, run.base), result.target.name(),
+                         result.comparison->before, result.metrics()});
+    }
+  }
+  for (const RemovedResult& removed : run.removed) {
+    changes.push_back({Standing::removed,
+                       unit_name(removed.key.file, removed.key.entry, removed.key.variant),
+                       removed.key.target,
+                       removed.metrics,
+                       {}});
+  }
+  return changes;
+}
+
+std::string totals_on(const std::string& target, const std::vector<Change>& changes) {
+  std::vector<std::string> parts;
+  for (const Metric metric : {Metric::registers, Metric::spills, Metric::isa_bytes}) {
+    Metrics before;
+    Metrics now;
+    for (const Change& change : changes) {
+      if (change.target == target && change.standing != Standing::not_compared && change.before[metric] &&
+          change.now[metric]) {
+        before[metric] = before[metric].value_or(0) + *change.before[metric];
+        now[metric] = now[metric].value_or(0) + *change.now[metric];
+      }
+    }
+    if (before[metric] != now[metric]) {
+      parts.push_back(label_of(metric, "registers") + " " + describe_change(metric, now, before));
+    }
+  }
+  return parts.empty() ? "" : fmt::format("Totals on {}: {}", target, join(parts, ", "));
+}
+
+}  // namespace
+
+Table changes_table(const Run& run) {
+  std::vector<Change> changes = changes_of(run);
+  std::erase_if(changes, [](const Change& change) { return change.standing >= Standing::unchanged; });
+  std::ranges::stable_sort(changes, [](const Change& left, const Change& right) {
+    return left.standing != right.standing
+               ? left.standing < right.standing
+               : weigh_change(left.now, left.before) > weigh_change(right.now, right.before);
+  });
+  Table table{{{"Change"}, {"Shader"}, {"Target"}}};
+  for (const Metric metric : headline_metrics) {
+    table.columns.push_back({label_of(metric, "registers"), true});
+  }
+  for (const Change& change : changes) {
+    Table::Row row{{std::string(name_of(change.standing)), change.name, change.target},
+                   change.standing == Standing::regressed ? Colour::red
+                   : change.standing == Standing::better  ? Colour::green
+                                                          : Colour::none};
+    for (const Metric metric : headline_metrics) {
+      row.values[row.cells.size()] = loss_in(metric, change.now, change.before);
+      row.cells.push_back(describe_change(metric, change.now, change.before));
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::vector<std::string> change_totals(const Run& run) {
+  const std::vector<Change> changes = changes_of(run);
+  std::map<Standing, size_t> counts;
+  std::map<std::string, size_t> targets;
+  for (const Change& change : changes) {
+    ++counts[change.standing];
+    ++targets[change.target];
+  }
+  std::vector<std::string> parts;
+  for (const auto& [standing, count] : counts) {
+    parts.push_back(
+        fmt::format("{} {}{}", count, name_of(standing), standing == Standing::worse ? " within tolerance" : ""));
+  }
+  std::vector<std::string> lines;
+  if (!parts.empty()) {
+    lines.push_back("Against the baseline: " + join(parts, ", "));
+  }
+  for (const auto& [target, count] : targets) {
+    lines.push_back(totals_on(target, changes));
+  }
+  std::erase(lines, "");
+  return lines;
+}
+
+}  // namespace shadergauge

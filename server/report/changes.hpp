@@ -1,0 +1,14 @@
+// What every format says of a run against its baseline.
+#pragma once
+
+#include "report/summary.hpp"
+#include "report/table.hpp"
+
+namespace shadergauge {
+
+/// A row for each result that is not as the baseline has it, and for each removed one, worst first.
+Table changes_table(const Run& run);
+/// "Against the baseline: 2 regressed, 9 unchanged", then each target's totals. Empty if there is no baseline.
+std::vector<std::string> change_totals(const Run& run);
+
+}  // namespace shadergauge

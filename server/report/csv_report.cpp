@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "cost/wording.hpp"
+#include "report/formats.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+/// A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe makes it text.
+std::string text_cell(std::string_view text) {
+  std::string cell = decode_text(text);
+  if (cell.find_first_of("=+-@\t\r") == 0) {
+    cell.insert(0, "'");
+  }
+  return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : "\"" + replace_all(cell, "\"", "\"\"") + "\"";
+}
+
+std::string row_of(const Result& result, const fs::path& base) {
+  std::vector<std::string> cells{text_cell(relative_name(result.at.file, base)),
+                                 std::string(name_of(result.language)),
+                                 std::string(result.stage ? name_of(*result.stage) : ""),
+                                 text_cell(result.entry),
+                                 text_cell(result.variant),
+                                 result.target.name(),
+                                 text_cell(result.analysis.compiler),
+                                 std::string(name_of(result.status))};
+  const Metrics& metrics = result.metrics();
+  for (const Metric metric : all_metrics()) {
+    cells.push_back(metrics[metric] ? format_number(*metrics[metric]) : "");
+  }
+  cells.emplace_back(metrics.limited_by ? name_of(*metrics.limited_by) : "");
+  cells.emplace_back(result.comparison ? name_of(result.comparison->standing) : "");
+  std::vector<std::string> messages;
+  for (const Diagnostic& diagnostic : diagnostics_of(result)) {
+    messages.push_back(diagnostic.message);
+  }
+  cells.push_back(text_cell(join(messages, " | ")));
+  return join(cells, ",") + "\r\n";
+}
+
+}  // namespace
+
+std::string csv_report(const Run& run) {
+  std::string text = "file,language,stage,entry,variant,target,compiler,status,";
+  for (const Metric metric : all_metrics()) {
+    text.append(name_of(metric)).append(",");
+  }
+  text += "limited_by,baseline,messages\r\n";
+  for (const Result& result : run.results) {
+    text += row_of(result, run.base);
+  }
+  return text;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,77 @@
+#include <nlohmann/json.hpp>
+
+#include "protocol/json.hpp"
+#include "protocol/uri.hpp"
+#include "report/formats.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+using protocol::Json;
+
+constexpr const char* base_name = "WORKING_FOLDER";
+
+Json rules_json() {
+  Json rules = Json::array();
+  for (const auto& [code, description] :
+       {std::pair{DiagnosticCode::compile, "The shader does not compile."},
+        {DiagnosticCode::budget, "A budget is broken, or could not be checked."},
+        {DiagnosticCode::regression, "The shader costs more than in the baseline."},
+        {DiagnosticCode::analyzer, "A GPU compiler gave no figures."},
+        {DiagnosticCode::config, "The configuration or the baseline cannot be used."}}) {
+    Json& rule = rules.emplace_back();
+    rule["id"] = name_of(code);
+    rule["shortDescription"]["text"] = description;
+  }
+  return rules;
+}
+
+/// In SARIF, square brackets make a link even in plain text.
+std::string message_text(const std::string& message) {
+  return replace_all(replace_all(message, "[", "\\["), "]", "\\]");
+}
+
+Json location_json(const Location& location, const fs::path& base) {
+  Json json;
+  Json& place = json["physicalLocation"];
+  place["artifactLocation"] = {{"uri", protocol::percent_encode(relative_name(location.file, base))},
+                               {"uriBaseId", base_name}};
+  place["region"] = {{"startLine", location.line}, {"startColumn", location.column}};
+  if (location.length > 0) {
+    place["region"]["endColumn"] = location.column + location.length;
+  }
+  return json;
+}
+
+Json finding_json(const Diagnostic& diagnostic, const fs::path& base) {
+  Json json{{"ruleId", name_of(diagnostic.code)}, {"level", name_of(diagnostic.severity)}};
+  json["message"]["text"] = message_text(diagnostic.message);
+  json["locations"].push_back(location_json(diagnostic.location, base));
+  for (const RelatedLocation& related : diagnostic.related) {
+    Json& place = json["relatedLocations"].emplace_back(location_json(related.location, base));
+    place["id"] = json["relatedLocations"].size();
+    place["message"]["text"] = message_text(related.message);
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string sarif_report(const Run& run, ExitCode exit_code) {
+  Json report{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+              {"version", "2.1.0"}};
+  Json& json = report["runs"].emplace_back();
+  json["tool"]["driver"] = {{"name", "shadergauge"}, {"version", SHADERGAUGE_VERSION}, {"rules", rules_json()}};
+  json["invocations"].push_back(
+      {{"executionSuccessful", exit_code != ExitCode::could_not_run}, {"exitCode", static_cast<int>(exit_code)}});
+  json["originalUriBaseIds"][base_name]["uri"] = protocol::uri_of_path((run.base / "").string());
+  json["columnKind"] = "unicodeCodePoints";
+  json["results"] = Json::array();
+  for (const Diagnostic& diagnostic : distinct_diagnostics(run.results)) {
+    json["results"].push_back(finding_json(diagnostic, run.base));
+  }
+  return protocol::print_json(report, 2) + "\n";
+}
+
+}  // namespace shadergauge

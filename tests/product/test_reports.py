@@ -1,0 +1,127 @@
+"""Every report format, with names and messages that a careless one would take for its own syntax."""
+
+import csv
+import io
+import json
+import os
+import pty
+import re
+import subprocess
+from html.parser import HTMLParser
+from urllib.parse import unquote
+
+import jsonschema
+from support import PROGRAM, REPOSITORY, ProjectTest, holding
+
+AWKWARD = '=a|b <img src=x> [c](d) *e*, "f" #1 é.comp'
+SARIF_SCHEMA = REPOSITORY / "editors/vscode/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags = []
+        self.text = ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class Reports(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write("shadergauge.toml", "budget.registers = 48\n")
+        self.write(AWKWARD, holding(16).replace("= sum;", "= sum; // </table><script>alert(1)</script>"))
+        self.write("light.comp", holding(1))
+        self.write("wrong.frag", "#version 450\n#error <b>[x](y)</b>\nvoid main() {}\n")
+
+    def report(self, kind):
+        return self.run_program("check", "--format", kind, status=1).stdout
+
+    def test_text_has_the_worst_first_and_lines_that_tools_parse(self):
+        self.write("0.comp", holding(1))
+        report = self.report("text")
+        self.assertLess(report.index(AWKWARD), report.index("0.comp"))
+        self.assertRegex(report, rf"(?m)^{re.escape(AWKWARD)}:5:6: warning: \d+ VGPRs, \d+ over the budget of 48")
+        self.assertRegex(report, r"(?m)^wrong.frag:2:\d+: error: ")
+        self.assertNotIn("\x1b", report)
+
+    def test_colour_is_for_terminals(self):
+        def on_terminal(**more):
+            ours, theirs = pty.openpty()
+            environment = {**self.environment, "TERM": "xterm", "NO_COLOR": "", **more}
+            subprocess.run([PROGRAM, "check", AWKWARD], cwd=self.root, env=environment, stdout=theirs, check=False)
+            output = os.read(ours, 65536)
+            os.close(theirs)
+            os.close(ours)
+            return output
+
+        self.assertIn(b"\x1b[", on_terminal())
+        self.assertNotIn(b"\x1b", on_terminal(NO_COLOR="1"))
+
+    def test_control_characters_and_bad_bytes_in_a_name_break_no_format(self):
+        self.write(os.fsdecode(b"red\x1b[31m\nline\xff.comp"), holding(16))
+        for kind in ("text", "markdown", "html", "json", "sarif"):
+            report = self.report(kind)
+            self.assertNotIn("\x1b", report, kind)
+            self.assertNotRegex(report, r"(?m)^line..?\.comp", kind)
+        self.assertEqual(len(list(csv.DictReader(io.StringIO(self.report("csv"))))), 4)
+
+    def test_sarif_follows_its_schema(self):
+        schema = json.loads(SARIF_SCHEMA.read_text())
+        report = json.loads(self.report("sarif"))
+        jsonschema.validate(report, schema)
+        with self.assertRaises(jsonschema.ValidationError):
+            jsonschema.validate({**report, "version": "2"}, schema)
+        (run,) = report["runs"]
+        budget, error = run["results"]
+        self.assertEqual((budget["ruleId"], budget["level"]), ("budget", "warning"))
+        self.assertEqual((error["ruleId"], error["level"]), ("compile", "error"))
+        self.assertIn(r"\[x\](y)", error["message"]["text"])
+        place = budget["locations"][0]["physicalLocation"]
+        self.assertNotRegex(place["artifactLocation"]["uri"], r'[ #<"\[é]')
+        self.assertEqual(unquote(place["artifactLocation"]["uri"]), AWKWARD)
+        self.assertEqual(place["region"], {"startLine": 5, "startColumn": 6, "endColumn": 10})
+
+    def test_markdown_holds_names_as_text(self):
+        report = self.report("markdown")
+        unescaped = re.sub(r"\\.", "", report)
+        for markup in ("<img", "<b>", "[c]", "[x]", "*e*"):
+            self.assertNotIn(markup, unescaped)
+        rows = [line for line in unescaped.splitlines() if line.startswith("|")]
+        self.assertEqual((len(rows), len({row.count("|") for row in rows})), (4, 1))
+        self.assertIn(AWKWARD, re.sub(r"\\(.)", r"\1", report))
+
+    def test_markdown_fits_a_pull_request_comment(self):
+        for number in range(400):
+            self.write(f"{'long_name_' * 20}{number}.comp", holding(16))
+        report = self.report("markdown")
+        self.assertLess(len(report), 65536)
+        self.assertRegex(report, r"… and \d+ more")
+
+    def test_csv_has_the_figures_and_no_formula(self):
+        heavy, light, wrong = csv.DictReader(io.StringIO(self.report("csv")))
+        self.assertEqual(heavy["file"], "'" + AWKWARD)
+        metrics = self.results("light.comp")[0]["metrics"]
+        self.assertEqual({name: light[name] for name in metrics}, {name: str(metrics[name]) for name in metrics})
+        self.assertEqual((wrong["status"], wrong["registers"]), ("error", ""))
+
+    def test_html_is_self_contained_and_holds_source_as_text(self):
+        page = Page(self.report("html"))
+        names = [tag for tag, _ in page.tags]
+        self.assertEqual([names.count(tag) for tag in ("script", "img", "link", "details")], [1, 0, 0, 2])
+        links = [attributes.get("href") or attributes.get("src") for _, attributes in page.tags]
+        self.assertEqual({link[0] for link in links if link}, {"#"})
+        for text in (AWKWARD, "</table><script>alert(1)</script>", "<b>[x](y)</b>"):
+            self.assertIn(text, page.text)
+
+    def test_a_report_that_cannot_be_written_is_no_success(self):
+        with open("/dev/full", "w") as full:
+            command = [PROGRAM, "check", "light.comp"]
+            done = subprocess.run(command, cwd=self.root, env=self.environment, stdout=full, stderr=subprocess.PIPE)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"cannot write the output", done.stderr)

@@ -1,0 +1,2 @@
+#version 450
+#error This folder is excluded.

@@ -1,0 +1,2 @@
+#pragma once
+RWStructuredBuffer<float> data;
