@@ -174,7 +174,7 @@ std::string counted(size_t count, std::string_view noun) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const char character : text) {
+  for (const char character : utf8::replace_invalid(text)) {
     const bool is_control = (static_cast<unsigned char>(character) < 0x20 && character != '\t') || character == 0x7F;
     shown += is_control ? std::string_view("\uFFFD") : std::string_view(&character, 1);
   }

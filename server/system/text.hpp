@@ -29,7 +29,8 @@ std::optional<double> parse_number(std::string_view text);
 std::optional<int> take_integer(std::string_view& text);
 /// "1 shader", "2 shaders".
 std::string counted(size_t count, std::string_view noun);
-/// Control characters replaced, so that a name or a source line cannot steer a terminal or start a line of its own.
+/// Control characters and bytes that are not UTF-8 replaced, so that a name or a source line cannot steer a terminal or
+/// start a line of its own.
 std::string printable(std::string_view text);
 /// Text that Markdown shows as it is.
 std::string escape_markdown(std::string_view text);

@@ -32,8 +32,8 @@ class BaselineTest(ProjectTest):
 class Life(BaselineTest):
     def test_a_project_through_its_life(self):
         self.write("shared.glsl", "#define SHARED 8\n")
-        self.write("post/blur.comp", SHARED.replace("shared.glsl", "../shared.glsl"))
-        self.write("sum.comp", SHARED.replace("= SHARED", "= 2 * SHARED"))
+        self.write("post/blur.comp", SHARED.replace("shared.glsl", "../shared.glsl").replace("= SHARED", "= 2 * SHARED"))
+        self.write("sum.comp", SHARED)  # It has fewer registers, but will lose more occupancy.
         self.write("alone.comp", holding(4))
 
         self.assertIn("base.json now holds 3 results", self.run_program(*UPDATE, status=0).stderr)
@@ -44,8 +44,8 @@ class Life(BaselineTest):
         self.write("shared.glsl", "#define SHARED 14\n")
         report = self.run_program(*COMPARE, status=1).stdout
         self.assertIn("Against the baseline: 2 regressed, 1 unchanged", report)
-        self.assertEqual(re.findall(r"(?m)^\s*regressed +(\S+)", report), ["sum.comp", "post/blur.comp"])
-        warned = re.findall(r"(?m)^(\S+):5:6: warning: regression against the baseline: VGPRs \d+ → \d+", report)
+        self.assertEqual(re.findall(r"(?m)^\s*regressed +(\S+)", report), ["sum.comp", "post/blur.comp"], report)
+        warned = re.findall(r"(?m)^(\S+):6:6: warning: regression against the baseline: VGPRs \d+ → \d+", report)
         self.assertEqual(warned, ["post/blur.comp", "sum.comp"])
         self.assertIn("Totals on radv:gfx1201", report)
 

@@ -37,7 +37,7 @@ class Reports(ProjectTest):
         self.write("shadergauge.toml", "budget.registers = 48\n")
         self.write(AWKWARD, holding(16).replace("= sum;", "= sum; // </table><script>alert(1)</script>"))
         self.write("light.comp", holding(1))
-        self.write("wrong.frag", "#version 450\n#error <b>[x](y)</b>\nvoid main() {}\n")
+        self.write("wrong.frag", '#version 450\n#include "<b>[x](y)</b>"\nvoid main() {}\n')
 
     def report(self, kind):
         return self.run_program("check", "--format", kind, status=1).stdout
