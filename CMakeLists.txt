@@ -4,6 +4,7 @@ project(shadergauge VERSION 0.1.0 LANGUAGES CXX)
 option(SHADERGAUGE_TESTS "Build the tests and the benchmark" ON)
 option(SHADERGAUGE_WERROR "Treat compiler warnings as errors" OFF)
 option(SHADERGAUGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHADERGAUGE_FUZZ "Build the fuzz targets with libFuzzer, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

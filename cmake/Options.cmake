@@ -15,7 +15,12 @@ endif()
 if(SHADERGAUGE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=address,undefined)
-  add_compile_definitions(SHADERGAUGE_SANITIZED)
+  add_compile_definitions(SHADERGAUGE_SANITIZED _GLIBCXX_ASSERTIONS)
+  # The shared one refuses to start after a driver's preloaded shim. Clang's is static anyway.
+  add_link_options($<$<CXX_COMPILER_ID:GNU>:-static-libasan> $<$<CXX_COMPILER_ID:GNU>:-static-libubsan>)
+endif()
+if(SHADERGAUGE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # shadergauge_library(NAME SOURCES ... USES ...): a folder. It links only what it names, so an include that points up

@@ -58,6 +58,7 @@ check_python() {
   fi
   each '*.py' -- ruff format --no-cache --check
   each '*.py' -- ruff check --no-cache
+  MYPYPATH=tests/product mypy --strict --allow-untyped-calls --follow-imports silent --cache-dir "$build/mypy" tests/bench
 }
 
 check_lua() {

@@ -65,6 +65,7 @@ need_conda() {
   printf '%s\n' "$*" >"$prefix/.packages"
 }
 
+# Its arguments go to CMake.
 configure() {
   local glslang=system options
   need_packages g++ cmake ninja-build ccache doctest-dev "${libraries[@]}"
@@ -73,7 +74,7 @@ configure() {
   else
     need_packages glslang-dev spirv-tools
   fi
-  options=("-DCMAKE_PREFIX_PATH=${glslang#system}" "-DSHADERGAUGE_WERROR=${CI:-false}")
+  options=("-DCMAKE_PREFIX_PATH=${glslang#system}" "-DSHADERGAUGE_WERROR=${CI:-false}" "$@")
   if [[ ! -f $build/build.ninja || $(cat "$build/.options" 2>/dev/null) != "${options[*]}" ]]; then
     say "configuring in ${build#"$root"/}, with glslang from ${glslang#"$root"/}"
     rm -f "$build/CMakeCache.txt"

@@ -9,6 +9,9 @@ target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(unit_tests PRIVATE -O0)
 add_test(NAME unit COMMAND unit_tests)
 
+add_subdirectory(bench)
+add_subdirectory(fuzz)
+
 # Each file drives the real program, and is one test to CTest.
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py packages/test_*.py)
 foreach(path ${product_tests})

@@ -6,6 +6,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
 
+#include "frontend/worker/glslang_stage.hpp"
 #include "system/error.hpp"
 #include "system/text.hpp"
 
@@ -53,14 +54,6 @@ class Includer final : public glslang::TShader::Includer {
   std::deque<IncludeResult> results_;
   std::string failure_;
 };
-
-EShLanguage glslang_stage(Stage stage) {
-  constexpr std::array stages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
-                              EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
-                              EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
-                              EShLangMiss,     EShLangCallable};
-  return stages.at(static_cast<size_t>(stage));
-}
 
 /// glslang's defaults are below what GPUs offer. The target's own limits are checked by its analyzer.
 const TBuiltInResource& generous_limits() {

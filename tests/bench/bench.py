@@ -1,0 +1,38 @@
+"""Measures shadergauge beside two references, in one run. docs/performance.md describes the method."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import measurements
+from corpus import TARGET, CannotMeasure, Corpus
+from support import REPOSITORY
+
+
+def main() -> None:
+    by_name = {measure.__name__: measure for measure in measurements.ALL}
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=REPOSITORY / "docs/examples")
+    parser.add_argument("--only", action="append", choices=by_name, help="one group of rows; it can be repeated")
+    arguments = parser.parse_args()
+    if not arguments.folder.is_dir():
+        raise CannotMeasure(f"{arguments.folder} is not a folder")
+
+    with tempfile.TemporaryDirectory(prefix="shadergauge-bench-") as scratch:
+        corpus = Corpus(arguments.folder.resolve(), Path(scratch).resolve())
+        print(f"{len(corpus.shaders)} of {corpus.found} shaders, on {TARGET}, with {len(os.sched_getaffinity(0))} CPUs\n")
+        for name in arguments.only or by_name:
+            for row in by_name[name](corpus):
+                goal = f"at most {row.at_most}" if row.at_least is None else f"at least {row.at_least}"
+                verdict = "met" if row.is_met() else "MISSED"
+                print(f"{row.what:54} {row.value:7.2f}  {goal:13} {verdict:6} {row.detail}".rstrip(), flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except CannotMeasure as error:
+        print(f"bench: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,78 @@
+"""A language server under measurement."""
+
+import time
+from pathlib import Path
+from types import TracebackType
+
+from corpus import TARGET, CannotMeasure, Corpus, Shader
+from lsp_client import Client, coded
+from support import PROGRAM, children_of, process_state
+
+
+def milliseconds_since(start: float) -> float:
+    return 1000 * (time.perf_counter() - start)
+
+
+def status_field(pid: int, name: str) -> int:
+    fields = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(fields[name].split()[0])
+
+
+class Editor:
+    """Default settings, but for one target, no debounce, and a notification when the pressure has come."""
+
+    def __init__(self, corpus: Corpus, root: Path, **settings: object) -> None:
+        self.corpus = corpus
+        self.client = Client([PROGRAM, "lsp"], root, corpus.environment)
+        self.pid: int = self.client.process.pid
+        self.client.initialize({}, {"targets": [TARGET], "debounceMs": 0, "updateNotifications": True, **settings})
+
+    def __enter__(self) -> "Editor":
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.client.kill()
+
+    def await_figures(self, name: str) -> None:
+        if not coded(self.client.diagnostics(name), "cost"):
+            raise CannotMeasure(f"{name} has no figures")
+
+    def await_pressure(self, name: str) -> None:
+        """The first update comes with the figures, and the second with the pressure."""
+        current = {"textDocument": {"uri": self.client.uri(name), "version": self.client.versions[name]}}
+        for _ in range(2):
+            self.client.wait(lambda message: message.get("params") == current)
+
+    def open(self, shader: Shader) -> None:
+        self.client.open(shader.name, shader.with_value(next(self.corpus.numbers)), Path(shader.name).suffix[1:])
+        self.await_figures(shader.name)
+
+    def edit(self, shader: Shader) -> tuple[float, float]:
+        """Milliseconds to the published figures, and to the pressure by line."""
+        text = shader.with_value(next(self.corpus.numbers))
+        self.client.unread.clear()
+        self.client.seen.clear()
+        start = time.perf_counter()
+        self.client.change(shader.name, text)
+        self.await_figures(shader.name)
+        to_figures = milliseconds_since(start)
+        self.await_pressure(shader.name)
+        return to_figures, milliseconds_since(start)
+
+    def children(self) -> list[int]:
+        return list(children_of(self.pid))
+
+    def megabytes(self, field: str) -> tuple[float, float]:
+        """Of the server, and of the server with its children. Pages that they share count for each."""
+        sizes = [status_field(pid, field) * 1024 / 1e6 for pid in [self.pid, *self.children()]]
+        return sizes[0], sum(sizes)
+
+    def descriptors(self) -> int:
+        return sum(len(list(Path(f"/proc/{pid}/fd").iterdir())) for pid in [self.pid, *self.children()])
+
+    def activity(self) -> int:
+        """Clock ticks of CPU time and wake-ups so far, with the children's."""
+        return sum(
+            sum(map(int, process_state(pid)[11:13])) + status_field(pid, "voluntary_ctxt_switches")
+            for pid in [self.pid, *self.children()]
+        )

@@ -1,0 +1,131 @@
+// references floor|usual FILE...
+// Prints, for each file, the milliseconds that one of the benchmark's two references takes, or `-` if it cannot take
+// the file. The product's front end first finds the stage and the pipeline's layout; that is charged to neither.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "bench/plain_glslang.hpp"
+#include "frontend/worker/languages.hpp"
+#include "project/project.hpp"
+#include "system/channel.hpp"
+#include "system/codec.hpp"
+#include "system/error.hpp"
+#include "system/host.hpp"
+#include "system/limits.hpp"
+#include "system/posix.hpp"
+#include "system/scratch.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge::bench {
+namespace {
+
+struct Shader {
+  CompileRequest request;
+  CompiledUnit unit;
+  std::string for_driver;
+  std::optional<double> milliseconds;
+};
+
+Shader prepare(Project& project, const fs::path& path) {
+  CompileRequest request{path.string(), project.read_text(path, limits::source_bytes)};
+  const ShaderSettings settings = project.settings_for(path, request.contents).settings;
+  request.options = compile_options(settings, {}, {});
+  const CompiledUnit unit = compile(request, {}).units.front();
+  return {request, unit, encode(AnalysisRequest{unit.module, settings.wave_size.value_or(0)})};
+}
+
+std::optional<double> time_if_successful(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  const bool succeeded = work();
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  return succeeded ? std::optional(time.count()) : std::nullopt;
+}
+
+/// A worker that is asked one thing at a time.
+class BlockingWorker {
+ public:
+  explicit BlockingWorker(const Command& command)
+      : process_(command), channel_(process_.channel()), output_(process_.output()) {}
+
+  std::string ask(std::string_view request) {
+    write_fully(channel_.get(), frame_for_channel(request));
+    std::string received;
+    std::array<char, 4096> buffer{};
+    while (!payload_of_frame(received)) {
+      const ssize_t count = read(channel_.get(), buffer.data(), buffer.size());
+      received.append(buffer.data(), count > 0 ? static_cast<size_t>(count) : throw Error("the driver has ended"));
+    }
+    return std::string(*payload_of_frame(received));
+  }
+
+ private:
+  WorkerProcess process_;
+  Descriptor channel_;
+  Descriptor output_;
+};
+
+Command driver_command() {
+  const Target target = default_target();
+  return target.analyzer->launch(target.gpu, {}, Detail::figures).command;
+}
+
+/// Each compiler runs over all the shaders in a row, which is the quickest that it can go.
+void measure_floor(std::vector<Shader>& shaders) {
+  for (Shader& shader : shaders) {
+    if (shader.unit.status == Status::ok) {
+      shader.milliseconds = time_if_successful([&] { return compile_plainly(shader.request, shader.unit); });
+    }
+  }
+  Command command = driver_command();
+  std::ranges::replace(command.arguments, helper_program("shadergauge-vulkan").string(),
+                       (installation_prefix() / "bench/plain_driver").string());
+  BlockingWorker driver(command);
+  bool is_warm = false;
+  for (Shader& shader : shaders) {
+    if (shader.milliseconds) {
+      if (!std::exchange(is_warm, true)) {
+        driver.ask(shader.for_driver);
+      }
+      *shader.milliseconds += parse_number(driver.ask(shader.for_driver)).value();
+    }
+  }
+}
+
+void measure_usual_way(std::vector<Shader>& shaders) {
+  const ScratchFolder scratch(temporary_folder());
+  const Command driver = driver_command();
+  for (Shader& shader : shaders) {
+    const Command glslang{glslang_command(shader.request, shader.unit, scratch.path() / "shader.spv")};
+    shader.milliseconds = time_if_successful([&] {
+      return run_program(glslang).status.succeeded() &&
+             decode<Analysis>(BlockingWorker(driver).ask(shader.for_driver)).status == Status::ok;
+    });
+  }
+}
+
+}  // namespace
+}  // namespace shadergauge::bench
+
+int main(int count, char** arguments) try {
+  using namespace shadergauge;
+  const std::string_view reference = count > 1 ? arguments[1] : "";
+  if (reference != "floor" && reference != "usual") {
+    throw Error("usage: references floor|usual FILE...");
+  }
+  Project project;
+  std::vector<bench::Shader> shaders;
+  for (int index = 2; index < count; ++index) {
+    shaders.push_back(bench::prepare(project, real_path(arguments[index])));
+  }
+  (reference == "floor" ? bench::measure_floor : bench::measure_usual_way)(shaders);
+  for (const bench::Shader& shader : shaders) {
+    fmt::print("{}\n", shader.milliseconds ? std::to_string(*shader.milliseconds) : "-");
+  }
+} catch (const std::exception& error) {
+  fmt::print(stderr, "references: {}\n", error.what());
+  return 2;
+}

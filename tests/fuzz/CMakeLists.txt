@@ -1,0 +1,18 @@
+# With SHADERGAUGE_FUZZ these are libFuzzer's programs. Without it each runs its seeds, and their beginnings, as a test.
+add_custom_target(fuzzers)
+if(NOT SHADERGAUGE_FUZZ)
+  add_library(fuzz_replay OBJECT replay.cpp)
+  target_link_libraries(fuzz_replay PRIVATE sg_system)
+endif()
+
+foreach(name frames ir rga messages units)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE sg_protocol sg_analyzers sg_frontend)
+  add_dependencies(fuzzers fuzz_${name})
+  if(SHADERGAUGE_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
+    add_test(NAME seeds_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+  endif()
+endforeach()

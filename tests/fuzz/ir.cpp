@@ -1,0 +1,19 @@
+// ACO's IR, and the liveness analysis of whatever is read from it.
+
+#include "cost/liveness.hpp"
+#include "fuzz.hpp"
+
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace shadergauge;
+  const Pressure pressure = measure_pressure(parse_aco_ir(as_text(data, size)), true);
+  for (const LinePressure& line : pressure.lines) {
+    require(line.at.line > 0 && line.at.file >= 0, "each line has a place");
+    require(line.live_registers >= 0 && line.live_registers <= pressure.peak_registers, "no line is above the peak");
+  }
+  int held = 0;
+  for (const Holder& holder : pressure.holders) {
+    held += holder.registers;
+  }
+  require(held == pressure.peak_registers, "the holders add up to the peak");
+  return 0;
+}
