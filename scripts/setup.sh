@@ -84,10 +84,8 @@ configure() {
 }
 
 build_targets() {
-  if ! ninja -C "$build" -n "$@" 2>/dev/null | grep -q 'no work to do'; then
-    say "building"
-    ninja -C "$build" -j "$(nproc)" "$@" >&2 </dev/null || fail "the build failed"
-  fi
+  ninja -C "$build" -j "$(nproc)" "$@" </dev/null |
+    sed --unbuffered -E '/^ninja: (Entering|no work)|Re-checking globbed/d' >&2 || fail "the build failed"
 }
 
 # With no argument, the programs and not the tests.

@@ -21,7 +21,7 @@ class Batch {
       std::exchange(callbacks_.on_done, nullptr)(std::move(reports_));
       return;
     }
-    const size_t window = 4 * engine_.scheduler().limit();
+    const size_t window = 16 * engine_.scheduler().limit();
     for (; next_ < files_.size() && running_.size() < window; ++next_) {
       EvaluationRequest request = model_;
       request.path = files_[next_].path.string();

@@ -1,9 +1,12 @@
 #include "engine/cache.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <vector>
 
 #include "system/digest.hpp"
+#include "system/error.hpp"
 
 namespace shadergauge {
 namespace {
@@ -91,8 +94,9 @@ void DiskCache::put(const std::string& key, const std::string& value) {
   const fs::path path = path_of(key);
   size_t& room = room_[key.front()];
   if (room < size || !is_folder(path.parent_path())) {
-    std::error_code ignored;  // Writing the file will say what is wrong.
-    fs::create_directories(path.parent_path(), ignored);
+    if (std::error_code error; !fs::create_directories(path.parent_path(), error) && error) {
+      throw Error(fmt::format("cannot make the folder {}: {}", path.parent_path().string(), error.message()));
+    }
     trim_folder(path.parent_path(), share - headroom);
     room = headroom;
   }

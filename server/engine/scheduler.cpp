@@ -129,7 +129,20 @@ void Scheduler::finish(Entry& entry, const Reply& reply) {
   while (!finished->waiters.empty()) {
     finished->waiters.extract(finished->waiters.begin()).mapped()(reply);
   }
+  continue_with(*finished->job.launch);
   dispatch();
+}
+
+void Scheduler::continue_with(const Launch& launch) {
+  for (const auto& [rank, entry] : waiting_) {
+    if (running_.size() >= limit_ || entry->job.is_slow || entry->job.urgency != Urgency::batch) {
+      return;
+    }
+    if (entry->job.launch->identity == launch.identity && !must_wait(*entry)) {
+      start(*entry);
+      return;
+    }
+  }
 }
 
 std::shared_ptr<Scheduler::Entry> Scheduler::remove(Entry& entry) {

@@ -27,6 +27,9 @@ struct Job {
 /// The one limit on concurrent jobs, and their order.
 ///
 /// - Quick jobs go before slow ones, then by urgency, then in the order given.
+/// - Among a batch's quick jobs, a slot stays with one kind of worker while there is work for it. That worker keeps its
+///   CPU and its caches, whereas the kernel often queues one that has just woken behind a busy one. A batch gives few
+///   files at a time, so no kind waits for long.
 /// - An editor's slow jobs leave one slot free. If slow jobs hold every slot all the same (there is only one, or a
 ///   batch took them), an editor's quick job has the youngest of them killed and queued again.
 /// - A job that nobody wants any more gets `grace` to finish, since a warm worker is worth more than a few
@@ -68,6 +71,7 @@ class Scheduler {
   void make_room();
   void start(Entry& entry);
   void finish(Entry& entry, const Reply& reply);
+  void continue_with(const Launch& launch);
   std::shared_ptr<Entry> remove(Entry& entry);
 
   Clock& clock_;

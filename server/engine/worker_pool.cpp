@@ -15,33 +15,49 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Command with_scratch(Command command, const ScratchFolder* scratch) {
-  if (scratch != nullptr) {
-    command.environment.push_back("TMPDIR=" + scratch->path().string());
+/// A process that has been killed looks alive until its memory is freed.
+constexpr Duration dying_time = 200ms;
+
+std::unique_ptr<ScratchFolder> scratch_for(const Launch& launch) try {
+  return launch.needs_scratch ? std::make_unique<ScratchFolder>(temporary_folder()) : nullptr;
+} catch (const Error&) {
+  return nullptr;  // The worker will say so, for the requests that do need a folder.
+}
+
+Command command_of(const Launch& launch, const ScratchFolder* scratch) {
+  Command command = launch.command;
+  if (launch.needs_scratch) {
+    command.environment.push_back("TMPDIR=" + (scratch != nullptr ? scratch->path() : temporary_folder()).string());
   }
   return command;
 }
 
 }  // namespace
 
+struct WorkerPool::Request {
+  uint64_t number = 0;
+  std::string frame;
+  std::function<void(Reply)> on_reply;
+};
+
 struct WorkerPool::Worker {
-  Worker(EventLoop& loop, const Launch& launch)
-      : name(launch.name),
-        identity(launch.identity),
-        scratch(launch.needs_scratch ? std::make_unique<ScratchFolder>(temporary_folder()) : nullptr),
-        process(with_scratch(launch.command, scratch.get())),
+  Worker(EventLoop& loop, Launch how)
+      : launch(std::move(how)),
+        scratch(scratch_for(launch)),
+        process(command_of(launch, scratch.get())),
         channel(loop, process.channel()),
         output(loop, process.output()) {}
 
-  std::string name;
-  std::string identity;
+  bool is_idle() const { return request.number == 0; }
+
+  Launch launch;
   std::unique_ptr<ScratchFolder> scratch;  // Declared before the process, so that it is removed after the kill.
   WorkerProcess process;
   Stream channel;
   Stream output;
 
-  uint64_t request = 0;  ///< 0 while idle.
-  std::function<void(Reply)> on_reply;
+  size_t answered = 0;
+  Request request;
   TimePoint started;
   Subscription timer;  ///< The time limit, or the end of the idle time.
   std::string received;
@@ -53,16 +69,20 @@ WorkerPool::WorkerPool(EventLoop& loop) : loop_(loop) {}
 
 WorkerPool::~WorkerPool() = default;
 
-WorkerPool::Worker& WorkerPool::acquire(const Launch& launch) {
+WorkerPool::Worker* WorkerPool::find_idle(const Launch& launch) {
   for (auto worker = workers_.begin(); worker != workers_.end();) {
-    if ((*worker)->request != 0 || (*worker)->identity != launch.identity) {
+    if (!(*worker)->is_idle() || (*worker)->launch.identity != launch.identity) {
       ++worker;
     } else if ((*worker)->process.is_ended_or_stopped()) {
       worker = workers_.erase(worker);
     } else {
-      return **worker;
+      return worker->get();
     }
   }
+  return nullptr;
+}
+
+WorkerPool::Worker& WorkerPool::start_worker(const Launch& launch) {
   if (!std::exchange(has_swept_, true)) {
     sweep_scratch_folders(temporary_folder());
   }
@@ -73,25 +93,28 @@ WorkerPool::Worker& WorkerPool::acquire(const Launch& launch) {
   return worker;
 }
 
+void WorkerPool::assign(Worker& worker, Request request) {
+  worker.request = std::move(request);
+  worker.started = loop_.now();
+  worker.last_output.clear();
+  worker.output_bytes = 0;
+  worker.timer = loop_.after(limits_.request_time, [this, &worker, limit = limits_.request_time] {
+    fail(worker, fmt::format("did not finish within the time limit of {} s and was stopped",
+                             std::chrono::duration<double>(limit).count()));
+  });
+  worker.channel.write(worker.request.frame);
+}
+
 Subscription WorkerPool::run(const Launch& launch, const std::string& request, std::function<void(Reply)> on_reply) {
-  Worker* worker = nullptr;
+  Worker* worker = find_idle(launch);
   try {
-    worker = &acquire(launch);
+    worker = worker != nullptr ? worker : &start_worker(launch);
   } catch (const Error& error) {
     return loop_.after({}, [on_reply, reason = std::string(error.what())] { on_reply({.failure = reason}); });
   }
-  worker->request = ++requests_;
-  worker->on_reply = std::move(on_reply);
-  worker->started = loop_.now();
-  worker->last_output.clear();
-  worker->output_bytes = 0;
-  worker->timer = loop_.after(limits_.request_time, [this, worker, limit = limits_.request_time] {
-    fail(*worker, fmt::format("did not finish within the time limit of {} s and was stopped",
-                              std::chrono::duration<double>(limit).count()));
-  });
-  worker->channel.write(frame_for_channel(request));
+  assign(*worker, {++requests_, frame_for_channel(request), std::move(on_reply)});
   return Subscription([this, number = requests_] {
-    workers_.remove_if([number](const auto& candidate) { return candidate->request == number; });
+    workers_.remove_if([number](const auto& candidate) { return candidate->request.number == number; });
   });
 }
 
@@ -104,11 +127,11 @@ void WorkerPool::receive(Worker& worker, std::string_view bytes) {
     fail(worker, error.what());
     return;
   }
-  if (worker.request == 0) {
+  if (worker.is_idle()) {
     remove(worker);
   } else if (payload) {
     Reply reply{.bytes = std::string(*payload), .elapsed = loop_.now() - worker.started};
-    const auto on_reply = std::move(worker.on_reply);
+    const auto on_reply = std::exchange(worker.request, {}).on_reply;
     rest(worker, reply.elapsed);
     on_reply(std::move(reply));
   }
@@ -126,8 +149,18 @@ void WorkerPool::keep_output(Worker& worker, std::string_view bytes) {
 }
 
 void WorkerPool::notice_end(Worker& worker) {
-  if (worker.request == 0) {
+  if (worker.is_idle()) {
     remove(worker);
+    return;
+  }
+  if (worker.answered > 0 && loop_.now() - worker.started < dying_time) {
+    try {
+      Worker& successor = start_worker(worker.launch);
+      assign(successor, std::move(worker.request));
+      remove(worker);
+    } catch (const Error& error) {
+      fail(worker, fmt::format("ended, and {}", error.what()));
+    }
     return;
   }
   // Its last words, and its exit status, come just after its channel closes.
@@ -140,21 +173,20 @@ void WorkerPool::notice_end(Worker& worker) {
 
 void WorkerPool::rest(Worker& worker, Duration worked_for) {
   // A compiler keeps the memory of its largest shader. After a long job, a new start costs little by comparison.
-  if (worked_for > 2s) {
+  if (++worker.answered == worker.launch.most_requests || worked_for > 2s) {
     remove(worker);
     return;
   }
-  worker.request = 0;
   worker.received = std::string();
   worker.timer = loop_.after(limits_.idle_time, [this, &worker] { remove(worker); });
   workers_.splice(workers_.begin(), workers_, std::ranges::find(workers_, &worker, &std::unique_ptr<Worker>::get));
   size_t idle = 0;
-  workers_.remove_if([&](const auto& other) { return other->request == 0 && ++idle > limits_.idle_workers; });
+  workers_.remove_if([&](const auto& other) { return other->is_idle() && ++idle > limits_.idle_workers; });
 }
 
 void WorkerPool::fail(Worker& worker, const std::string& what_happened) {
-  Reply reply{.failure = worker.name + " " + what_happened, .elapsed = loop_.now() - worker.started};
-  const auto on_reply = worker.request == 0 ? nullptr : std::move(worker.on_reply);
+  Reply reply{.failure = worker.launch.name + " " + what_happened, .elapsed = loop_.now() - worker.started};
+  const auto on_reply = std::move(worker.request.on_reply);
   remove(worker);
   if (on_reply) {
     on_reply(std::move(reply));

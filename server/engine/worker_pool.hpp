@@ -9,7 +9,8 @@
 namespace shadergauge {
 
 /// Long-lived children. A request goes to the idle worker of its kind that was used last, or to a new one. A worker
-/// that crashes, floods its output or passes the time limit fails that one request and is not used again.
+/// that crashes, floods its output or passes the time limit fails that one request and is not used again. One that
+/// dies just as it is woken may have been dying already, so its request goes to a new worker, once.
 class WorkerPool final : public Runner {
  public:
   struct Limits {
@@ -27,7 +28,11 @@ class WorkerPool final : public Runner {
  private:
   struct Worker;
 
-  Worker& acquire(const Launch& launch);
+  struct Request;
+
+  Worker* find_idle(const Launch& launch);
+  Worker& start_worker(const Launch& launch);
+  void assign(Worker& worker, Request request);
   void receive(Worker& worker, std::string_view bytes);
   void keep_output(Worker& worker, std::string_view bytes);
   void notice_end(Worker& worker);

@@ -17,6 +17,8 @@ struct Launch {
   bool identity_is_complete = true;
   /// The worker runs other programs. It gets a scratch folder as its TMPDIR.
   bool needs_scratch = false;
+  /// For a compiler that leaks: a new worker takes over after this many requests. 0: never.
+  size_t most_requests = 0;
 };
 
 }  // namespace shadergauge

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -45,6 +46,9 @@ void become_worker(int channel) {
   setpgid(0, 0);
   dup2(channel, worker_channel_descriptor);
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + worker_niceness);
+  // Otherwise a worker that is handed a request takes the server's CPU, and replies to the editor wait behind it.
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &no_priority);
   const rlimit no_core_dump{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_dump);
 #ifndef SHADERGAUGE_SANITIZED  // AddressSanitizer reserves terabytes.

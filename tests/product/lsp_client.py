@@ -72,7 +72,7 @@ class Client:
                 self.buffer = rest[length:]
                 return json.loads(rest[:length])
             ready = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))[0]
-            assert ready, f"the server sent nothing that was awaited; the last were {self.seen[-3:]}"
+            assert ready, f"the server sent nothing that was awaited; the last were {self.seen[:-4:-1]}"
             data = os.read(self.process.stdout.fileno(), 65536)
             assert data, f"the server ended with status {self.process.wait()}"
             self.buffer += data

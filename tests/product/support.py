@@ -99,9 +99,9 @@ class ProjectTest(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run_program(self, *arguments, status=None, **options):
+    def run_program(self, *arguments, status=None, under=(), **options):
         done = subprocess.run(
-            [PROGRAM, *map(str, arguments)],
+            [*under, PROGRAM, *map(str, arguments)],
             cwd=self.root,
             env=self.environment,
             capture_output=True,
@@ -129,8 +129,8 @@ class ProjectTest(unittest.TestCase):
         self.assertEqual(result["status"], "ok", result["diagnostics"])
         return result["metrics"]
 
-    def start_server(self, capabilities=None, initialize=True, **settings):
-        client = Client([PROGRAM, "lsp"], self.root, self.environment)
+    def start_server(self, capabilities=None, initialize=True, under=(), **settings):
+        client = Client([*under, PROGRAM, "lsp"], self.root, self.environment)
         self.addCleanup(client.kill)
         if initialize:
             client.initialize(capabilities or {}, settings)

@@ -84,6 +84,20 @@ TEST_CASE("the limit holds, and the edited document goes first") {
   CHECK(test.runner.held.size() == 3);
 }
 
+TEST_CASE("a batch keeps a slot with one kind of worker, unless an editor waits") {
+  Fixture test(1);
+  for (const char* name : {"a1", "b1", "a2", "a3"}) {
+    test.submit(name, Urgency::batch);
+  }
+  test.runner.release("a1");
+  test.submit("b2", Urgency::open);
+  for (const char* name : {"a2", "b2", "b1"}) {
+    REQUIRE(test.runner.started.back() == name);
+    test.runner.release(name);
+  }
+  CHECK(test.runner.started == Names{"a1", "a2", "b2", "b1", "a3"});
+}
+
 TEST_CASE("equal jobs run once, at the urgency of the most urgent") {
   Fixture test(1);
   test.submit("first");

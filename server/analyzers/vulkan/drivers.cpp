@@ -57,10 +57,13 @@ Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolP
 Launch launch_radv(const std::string& gpu, const ToolPaths& tools, Detail detail) {
   const std::string_view chip = std::ranges::find(amd_gpus, gpu, &AmdGpu::name)->chip;
   // RADV reads these once, at its start, so line information takes a worker of its own.
-  return mesa_launch({"radv", "libvulkan_radeon.so", "libamdgpu_noop_drm_shim.so"}, gpu, tools,
-                     {fmt::format("AMDGPU_GPU_ID={}", chip),
-                      needs_lines(detail) ? "RADV_DEBUG=nocache,nirdebuginfo" : "RADV_DEBUG=nocache"},
-                     chip);
+  Launch launch = mesa_launch({"radv", "libvulkan_radeon.so", "libamdgpu_noop_drm_shim.so"}, gpu, tools,
+                              {fmt::format("AMDGPU_GPU_ID={}", chip),
+                               needs_lines(detail) ? "RADV_DEBUG=nocache,nirdebuginfo" : "RADV_DEBUG=nocache"},
+                              chip);
+  // That worker grows by some kilobytes with every pipeline, which the others do not.
+  launch.most_requests = needs_lines(detail) ? 250 : 0;
+  return launch;
 }
 
 Launch launch_nvk(const std::string& gpu, const ToolPaths& tools, Detail /*detail*/) {

@@ -1,0 +1,212 @@
+"""Children that die, shaders that compilers cannot finish, and folders that cannot be written."""
+
+import itertools
+import os
+import random
+import signal
+import subprocess
+import threading
+from contextlib import suppress
+
+from lsp_client import coded, registers
+from support import ProjectTest, ToolTest, children_of, eventually, holding, is_alive, never_finishing, process_state
+
+HEADER = "#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer Data { float data[]; };\n"
+LONG_SUM = HEADER + "void main() { float x = data[0]; data[1] = " + " + ".join(["x"] * 200_000) + "; }\n"
+UNROLLED = (
+    HEADER.replace("\n", "\n#extension GL_EXT_control_flow_attributes : require\n", 1)
+    + "void main() { float x = data[0];\n"
+    + "[[unroll]] for (int i = 0; i < 30; ++i) " * 5
+    + "x = sin(x) + data[int(x)];\ndata[1] = x; }\n"
+)
+
+
+def signal_child(child, number):
+    with suppress(ProcessLookupError):
+        os.kill(child, number)
+
+
+def stop(child):
+    signal_child(child, signal.SIGSTOP)
+    eventually(lambda: (process_state(child) or "Z")[0] in "TZ", "the worker's stop")
+
+
+def flood(child):
+    """Writes to the child's output, as its driver might, until the server stops listening."""
+    with suppress(OSError), open(f"/proc/{child}/fd/1", "wb", buffering=0) as output:
+        for _ in range(1000):
+            output.write(b"noise\n" * 10000)
+
+
+class Children(ProjectTest):
+    def test_any_child_killed_stopped_or_flooding_at_a_random_moment(self):
+        chance = random.Random(8)
+        expected = self.metrics("expected.comp", holding(12))["registers"]
+        client = self.start_server(debounceMs=0, timeoutSeconds=3)
+        client.open("other.comp", holding(2))
+        client.open("a.comp", holding(1))
+        client.diagnostics("a.comp")
+        faults = {
+            "signal 9": lambda child: signal_child(child, signal.SIGKILL),
+            "signal 11": lambda child: signal_child(child, signal.SIGSEGV),
+            "time limit": stop,
+            "printed more than": flood,
+        }
+        for turn, (words, fault) in enumerate(list(faults.items()) * 5):
+            victim = chance.choice(eventually(lambda: children_of(client.process.pid), "a worker"))
+            striking = threading.Timer(chance.random() * 0.02, fault, [victim])
+            striking.start()
+            client.change("a.comp", holding(40).replace("0.0", f"{turn}.25"))
+            (outcome,) = client.diagnostics("a.comp")
+            striking.join()
+            if outcome["code"] != "cost":
+                self.assertEqual(outcome["code"], "analyzer")
+                self.assertIn(words, outcome["message"])
+            client.change("a.comp", holding(12).replace("0.0", f"{turn}.5"))
+            self.assertEqual(registers(client.diagnostics("a.comp")), expected, words)
+        self.assertTrue(client.hints("other.comp"))
+
+    def test_an_edit_that_comes_as_the_workers_die_has_figures(self):
+        client = self.start_server(debounceMs=0, pressure=False)
+        client.open("a.comp", holding(1))
+        for count in range(2, 8):
+            self.assertTrue(registers(client.diagnostics("a.comp")))
+            for child in children_of(client.process.pid):
+                os.kill(child, signal.SIGKILL)
+            client.change("a.comp", holding(count))
+
+    def test_the_worker_that_leaks_is_replaced_now_and_then(self):
+        client = self.start_server(debounceMs=0, jobs=1)
+        client.open("a.comp", holding(1))
+        workers = []
+        for number in range(1, 261):
+            eventually(lambda number=number: client.status()["inspections"] == number, "the pressure")
+            if number in (1, 260):
+                workers.append(set(children_of(client.process.pid)))
+            client.change("a.comp", holding(1).replace("0.0", f"{number}.5"))
+        self.assertEqual((len(workers[0] & workers[1]), len(workers[1])), (2, 3))
+
+    def test_each_fault_of_a_child_at_work_is_named(self):
+        client = self.start_server(timeoutSeconds=4)
+        for words, fault in (
+            ("time limit of 4 s", stop),
+            ("printed more than 16 MiB", flood),
+            ("Segmentation fault", lambda child: os.kill(child, signal.SIGSEGV)),
+        ):
+            client.open("a.comp", never_finishing())
+            fault(*eventually(lambda: children_of(client.process.pid, "frontend"), "a front end"))
+            self.assertIn(words, client.diagnostics("a.comp")[0]["message"])
+        client.change("a.comp", holding(1))
+        self.assertTrue(registers(client.diagnostics("a.comp")))
+
+    def test_a_shader_that_always_crashes_its_compiler_is_tried_once_for_each_edit(self):
+        client = self.start_server(debounceMs=0, pressure=False)
+        client.open("crash.comp", LONG_SUM)
+        client.open("good.comp", holding(1))
+        self.assertIn("crashed on this shader", client.diagnostics("crash.comp")[0]["message"])
+        client.diagnostics("good.comp")
+        for count in range(2, 12):
+            client.change("good.comp", holding(count))
+            self.assertTrue(registers(client.diagnostics("good.comp")))
+        self.assertEqual(client.status()["compilations"], 12)
+        client.change("crash.comp", holding(1))
+        self.assertTrue(registers(client.diagnostics("crash.comp")))
+
+
+class Shaders(ProjectTest):
+    def test_each_ends_in_a_message_and_the_next_edit_works(self):
+        client = self.start_server(debounceMs=0, timeoutSeconds=3)
+        client.open("a.comp", holding(1))
+        for text, words in (
+            (never_finishing(), "time limit of 3 s"),
+            (UNROLLED, "the radv:gfx1201 compiler did not finish within the time limit of 3 s"),
+            (holding(1, '\n#include "/dev/zero"'), "not a regular file"),
+            (holding(1, "\n// " + "x" * 17 * 2**20), "larger than the limit of 16 MiB"),
+        ):
+            self.assertTrue(registers(client.diagnostics("a.comp")))
+            client.change("a.comp", text)
+            self.assertIn(words, client.diagnostics("a.comp")[0]["message"])
+            client.change("a.comp", holding(2))
+        self.assertTrue(registers(client.diagnostics("a.comp")))
+
+    def test_cut_or_random_bytes_as_spirv(self):
+        self.write("a.comp", holding(2))
+        subprocess.run(["glslangValidator", "-V", "--quiet", "a.comp", "-o", "whole.spv"], cwd=self.root, check=True)
+        whole = (self.root / "whole.spv").read_bytes()
+        chance = random.Random(8)
+        for length in (0, 3, 4, 20, *chance.sample(range(21, len(whole)), 60)):
+            self.write(f"bad/cut{length}.spv", whole[:length])
+            self.write(f"bad/random{length}.spv", whole[: chance.choice((0, 20))] + chance.randbytes(length + 1))
+        for result in self.results("bad", status=1):
+            self.assertEqual(result["status"], "error", result)
+            self.assertIn("SPIR-V", result["diagnostics"][0]["message"])
+        self.assertEqual(self.results("whole.spv", status=0)[0]["status"], "ok")
+
+    def test_each_limit_refuses_by_name(self):
+        for depth in range(70):
+            self.write(f"{depth}.glsl", f'#include "{depth + 1}.glsl"\n')
+        for depth in range(20):
+            self.write(f"wide{depth}.glsl", f'#include "wide{depth + 1}.glsl"\n' * 2 * (depth < 19))
+        variants = ", ".join(f"v{number} = {{}}" for number in range(257))
+        for header, words in (
+            ('#include "0.glsl"', "nested more than 64 deep"),
+            ('#include "wide0.glsl"', "more than 10000 files are included"),
+            (f"// shadergauge: variants = {{ {variants} }}", "256"),
+            ("// " + "x" * 2**24, "larger than the limit of 16 MiB"),
+        ):
+            result = self.result("a.comp", holding(1, "\n" + header))
+            self.assertEqual(result["metrics"], {})
+            self.assertIn(words, result["diagnostics"][0]["message"])
+
+
+class Folders(ToolTest):
+    def mounts(self, folder):
+        """Commands under which the folder is read-only, and full, even for root."""
+        sandbox = ["bwrap", "--dev-bind", "/", "/", "--die-with-parent"]
+        fill = 'head -c 8192 /dev/zero >"$0/filler" 2>/dev/null; exec "$@"'
+        folder.mkdir(exist_ok=True)
+        yield "Read-only file system", [*sandbox, "--ro-bind", folder, folder]
+        yield "No space left", [*sandbox, "--size", "4096", "--tmpfs", folder, "sh", "-c", fill, folder]
+
+    def test_a_cache_that_cannot_be_written_is_said_once_and_costs_no_figure(self):
+        for count in range(1, 4):
+            self.write(f"{count}.comp", holding(count))
+        for words, under in self.mounts(self.cache):
+            done = self.run_program("check", status=0, under=under)
+            self.assertIn("3 with figures", done.stdout)
+            self.assertRegex(done.stderr, rf"\A.*results are not being cached: .*{words}.*\n\Z")
+
+    def test_a_temporary_folder_that_cannot_be_written_stops_only_what_needs_it(self):
+        for words, under in self.mounts(self.temporary):
+            client = self.start_server(under=under, targets=["rdna4", "rga:gfx1201"], debounceMs=0)
+            client.open("a.comp", holding(1))
+            for count in (2, 3):
+                found = client.diagnostics("a.comp", lambda found: len(found) == 2)
+                self.assertTrue(registers(found))
+                self.assertIn(words, coded(found, "analyzer")[0]["message"])
+                client.change("a.comp", holding(count))
+
+    def test_two_servers_share_one_cache(self):
+        for count in range(1, 25):
+            self.write(f"{count}.comp", holding(count))
+        expected = self.results("--no-cache")
+        clients = [self.start_server() for _ in range(2)]
+        for client, number in [(client, client.start_request("shadergauge/check", {})) for client in clients]:
+            self.assertEqual(client.response(number)["result"]["results"], expected)
+        third = self.start_server()
+        self.assertEqual(third.request("shadergauge/check", {})["results"], expected)
+        self.assertEqual(third.status()["analyses"], 0)
+
+    def test_when_the_server_is_killed_its_children_go_too(self):
+        self.environment["STAND_IN_FAULT"] = "hang"
+        client = self.start_server(jobs=4, targets=["rdna4", "rga:gfx1201"])
+        client.open("a.comp", holding(1))
+        client.diagnostics("a.comp")
+        client.open("stuck.comp", never_finishing())
+        eventually(lambda: self.logged("grandchild"), "RGA's own child")
+        children = children_of(client.process.pid)
+        self.assertGreaterEqual(len(children), 3)
+        os.kill(children[0], signal.SIGSTOP)
+        client.process.kill()
+        tool = [int(fields[0]) for fields in self.logged("start") + self.logged("grandchild")]
+        eventually(lambda: not any(map(is_alive, itertools.chain(children, tool))), "the end of every process")
