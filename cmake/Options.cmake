@@ -13,7 +13,9 @@ if(SHADERGAUGE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SHADERGAUGE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # glslang is built without the type information that the vptr check needs.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
+    -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(SHADERGAUGE_SANITIZED _GLIBCXX_ASSERTIONS)
   # The shared one refuses to start after a driver's preloaded shim. Clang's is static anyway.
