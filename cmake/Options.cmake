@@ -18,8 +18,6 @@ if(SHADERGAUGE_SANITIZE)
     -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(SHADERGAUGE_SANITIZED _GLIBCXX_ASSERTIONS)
-  # The shared one refuses to start after a driver's preloaded shim. Clang's is static anyway.
-  add_link_options($<$<CXX_COMPILER_ID:GNU>:-static-libasan> $<$<CXX_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 if(SHADERGAUGE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -37,7 +35,8 @@ endfunction()
 add_custom_target(programs)
 
 # shadergauge_program(NAME FOLDER SOURCES ... USES ...): the build tree has the installation's layout, since the server
-# finds its workers relative to itself.
+# finds its workers relative to itself. It has its library path too: CMake pads any other with empty entries, which
+# make a program load libraries from the working folder.
 function(shadergauge_program name folder)
   cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "SOURCES;USES")
   add_executable(${name} ${ARG_SOURCES})
@@ -45,6 +44,7 @@ function(shadergauge_program name folder)
   file(RELATIVE_PATH to_prefix /prefix/${folder} /prefix)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    BUILD_WITH_INSTALL_RPATH ON
     INSTALL_RPATH "$ORIGIN/${to_prefix}libexec/shadergauge/lib")
   add_dependencies(programs ${name})
   install(TARGETS ${name} RUNTIME DESTINATION ${folder})

@@ -14,3 +14,8 @@ shadergauge_library(vulkan_worker
           vulkan/worker/statistics.cpp vulkan/worker/support.cpp
   USES sg_analyzers)
 shadergauge_program(shadergauge-vulkan libexec/shadergauge SOURCES vulkan/worker/main.cpp USES sg_vulkan_worker)
+if(SHADERGAUGE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Linked the usual way, AddressSanitizer wakes the driver's shim before there is an environment that names the GPU.
+  target_link_options(shadergauge-vulkan PRIVATE -fno-sanitize=address)
+  target_link_libraries(shadergauge-vulkan PRIVATE asan)
+endif()

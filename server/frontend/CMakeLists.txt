@@ -10,8 +10,12 @@ shadergauge_library(frontend_worker
   USES sg_frontend spirv-cross-core ${GLSLANG_LIBRARIES})
 shadergauge_program(shadergauge-frontend libexec/shadergauge SOURCES worker/main.cpp USES sg_frontend_worker)
 
-# An installation must outlive the conda environment that it was built with.
+set(private_libraries ${PROJECT_BINARY_DIR}/libexec/shadergauge/lib)
+file(REMOVE ${private_libraries})
 if(GLSLANG_IS_PRIVATE)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/shadergauge)
+  file(CREATE_LINK ${GLSLANG_FOLDER} ${private_libraries} SYMBOLIC)
+  # An installation must outlive the conda environment that it was built with.
   install(CODE "
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES \"$<TARGET_FILE:shadergauge-frontend>\"
       RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflict

@@ -22,7 +22,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="shadergauge-bench-") as scratch:
         corpus = Corpus(arguments.folder.resolve(), Path(scratch).resolve())
-        print(f"{len(corpus.shaders)} of {corpus.found} shaders, on {TARGET}, with {len(os.sched_getaffinity(0))} CPUs\n")
+        print(
+            f"{len(corpus.shaders)} of {corpus.found} shaders, on {TARGET}, with {len(os.sched_getaffinity(0))} CPUs\n"
+        )
         for name in arguments.only or by_name:
             for row in by_name[name](corpus):
                 goal = f"at most {row.at_most}" if row.at_least is None else f"at least {row.at_least}"

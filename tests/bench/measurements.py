@@ -145,7 +145,10 @@ def replies(corpus: Corpus) -> Iterator[Row]:
         eventually(lambda: client.status()["running"], "the start of the check")
         while len(times) < 1000:
             pair = []
-            for ask in (lambda: client.hints(shader.name), lambda: client.at("textDocument/hover", shader.name, line, 6)):
+            for ask in (
+                lambda: client.hints(shader.name),
+                lambda: client.at("textDocument/hover", shader.name, line, 6),
+            ):
                 time.sleep(0.001)
                 asked = time.perf_counter()
                 if not ask():
@@ -177,7 +180,9 @@ def endurance(corpus: Corpus) -> Iterator[Row]:
         for _ in range(9_900):
             old.edit(shader)
         later = old.megabytes("VmRSS")[1]
-        yield Row("memory at the 10,000th edit / the 100th", later / memory, 1.05, detail=f"{later:.0f} / {memory:.0f} MB")
+        yield Row(
+            "memory at the 10,000th edit / the 100th", later / memory, 1.05, detail=f"{later:.0f} / {memory:.0f} MB"
+        )
         yield Row("more descriptors and files by then", max(0, old.descriptors() - descriptors + files() - count), 0)
         with Editor(corpus, root) as young:
             young.open(shader)

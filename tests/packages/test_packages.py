@@ -70,6 +70,14 @@ class PackagesTest(ProjectTest):
         shutil.copytree(RUNTIME, self.prefix / "libexec/shadergauge/runtime")
         self.assert_works_alone(self.prefix / "bin/shadergauge")
 
+    def test_no_program_takes_a_library_from_the_working_folder(self):
+        self.install()
+        (self.root / "libc.so.6").write_text("not a library")
+        for prefix in (BUILD, self.prefix):
+            for program in (prefix / "bin/shadergauge", *prefix.glob("libexec/shadergauge/shadergauge-*")):
+                with self.subTest(program=program):
+                    self.assertRegex(run("ldd", program, cwd=self.root), r"libc\.so\.6 => /")
+
     def test_the_man_page_names_every_command_and_option(self):
         self.install()
         page = run("man", "--warnings", "-l", self.prefix / "share/man/man1/shadergauge.1", env={"MANWIDTH": "400"})

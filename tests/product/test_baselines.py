@@ -32,7 +32,9 @@ class BaselineTest(ProjectTest):
 class Life(BaselineTest):
     def test_a_project_through_its_life(self):
         self.write("shared.glsl", "#define SHARED 8\n")
-        self.write("post/blur.comp", SHARED.replace("shared.glsl", "../shared.glsl").replace("= SHARED", "= 2 * SHARED"))
+        self.write(
+            "post/blur.comp", SHARED.replace("shared.glsl", "../shared.glsl").replace("= SHARED", "= 2 * SHARED")
+        )
         self.write("sum.comp", SHARED)  # It has fewer registers, but will lose more occupancy.
         self.write("alone.comp", holding(4))
 

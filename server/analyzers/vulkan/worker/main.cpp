@@ -6,6 +6,13 @@
 
 #include "analyzers/vulkan/worker/analyze.hpp"
 
+#ifdef SHADERGAUGE_SANITIZED
+// The driver's preloaded shim has to see file calls before AddressSanitizer does.
+extern "C" const char* __asan_default_options() {
+  return "verify_asan_link_order=0";
+}
+#endif
+
 int main(int count, char** arguments) {
   using namespace shadergauge;
   if (count != 6) {
