@@ -6,12 +6,14 @@ import {
   type CloseHandlerResult,
   DidChangeConfigurationNotification,
   ErrorAction,
+  InlayHintRequest,
   LanguageClient,
   type LanguageClientOptions,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { Hints } from "./hints";
 import { reasonOf, showError } from "./messages";
 import { type CodeParams, didUpdate, type DocumentParams } from "./protocol";
 
@@ -36,6 +38,9 @@ export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("shadergauge", { log: true });
   private readonly updates = new vscode.EventEmitter<string>();
   private readonly codeRequests = new vscode.EventEmitter<CodeParams>();
+  private readonly hints = new Hints((document) =>
+    this.client?.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire(),
+  );
   private client: LanguageClient | undefined;
   private starting: Promise<void> | undefined;
   private crashes: number[] = [];
@@ -45,7 +50,9 @@ export class Server implements vscode.Disposable {
   /** A lens was clicked. */
   readonly onCodeRequest = this.codeRequests.event;
 
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.onUpdate((uri) => this.hints.noticeUpdate(uri));
+  }
 
   get program(): string {
     const configured = vscode.workspace.getConfiguration("shadergauge").get("serverPath", "");
@@ -107,7 +114,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.updates, this.codeRequests, this.log).dispose();
+    vscode.Disposable.from(this.updates, this.codeRequests, this.hints, this.log).dispose();
   }
 
   private async launch(): Promise<void> {
@@ -139,6 +146,7 @@ export class Server implements vscode.Disposable {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed: () => this.noticeCrash() },
       middleware: {
+        provideInlayHints: (...request) => this.hints.provide(...request),
         executeCommand: (command, [params]: CodeParams[]) => {
           if (params) {
             this.codeRequests.fire({ ...params, kind: command === "shadergauge.showIr" ? "ir" : "isa" });

@@ -3,13 +3,24 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { openWorkbench } from "./workbench.mjs";
+import { openWorkbench, repository } from "./workbench.mjs";
+
+const files = {
+  "flat.fs": "#version 330\nout vec4 colour;\nvoid main() { colour = vec4(1); }\n",
+  "late.frag": "#version 450\nvoid main() {}\n",
+};
 
 test("the packaged extension", async (context) => {
-  const { page, home, project, configure, see, choose, command, open, screenshot } = await openWorkbench(context);
+  const { page, home, project, configure, see, choose, command, open, screenshot } = await openWorkbench(
+    context,
+    files,
+  );
   const status = page.locator('[id="shadergauge.shadergauge.shadergauge.figures"], [id$="shadergauge.figures"]');
   const mainLine = page.locator(".view-line", { hasText: /void\smain/ });
   const registers = async () => Number(/(\d+)\sVGPRs/.exec(await mainLine.textContent())[1]);
+  const program = execFileSync("find", [join(home, "extensions"), "-path", "*/bin/shadergauge"])
+    .toString()
+    .trim();
   let hasFailed = false;
 
   /** Each step goes on from the one before. */
@@ -79,8 +90,6 @@ test("the packaged extension", async (context) => {
   await step("languages are recognised", async () => {
     await open("exposure.hlsl");
     await see(".view-line", /CountLuminance.*VGPRs/);
-    writeFileSync(join(project, "flat.fs"), "#version 330\nout vec4 colour;\nvoid main() { colour = vec4(1); }\n");
-    await see(".tab.active", "exposure.hlsl");
     await open("flat.fs");
     await see(".view-line", /void\smain.*VGPRs/);
     await see('[id="status.editor.mode"]', "GLSL");
@@ -98,9 +107,6 @@ test("the packaged extension", async (context) => {
     await command("shadergauge: Create shadergauge.toml");
     await see(".view-line", /registers\s=\s96/);
     assert.match(readFileSync(join(project, "shadergauge.toml"), "utf8"), /\[budget\]/);
-    const program = execFileSync("find", [join(home, "extensions"), "-path", "*/bin/shadergauge"])
-      .toString()
-      .trim();
     execFileSync(program, ["check", "--no-cache", join(project, "post")], { env: {} });
   });
 
@@ -126,7 +132,21 @@ test("the packaged extension", async (context) => {
     configure({ "shadergauge.serverPath": join(home, "nowhere") });
     await see(".notification-toast", /cannot start its server.*Set shadergauge.serverPath/);
     configure({});
-    await open("skinned.vert");
+    await open("flat.fs");
+    await see(".view-line", /void\smain.*VGPRs/);
+  });
+
+  await step("figures that arrive while VS Code waits for hints are shown", async () => {
+    await command("View: Close All Editors");
+    const script = join(repository, "editors/vscode/test/slow-hints.mjs");
+    const wrapper = join(home, "slow-server");
+    writeFileSync(wrapper, `#!/bin/sh\nexec node "${script}" "${program}" "$@"\n`, { mode: 0o755 });
+    // A lens that appears would make it ask again.
+    configure({ "shadergauge.serverPath": wrapper, "editor.codeLens": false });
+    while (spawnSync("pgrep", ["-f", `slow-hints.mjs ${home}.* lsp`]).status !== 0) {
+      await page.waitForTimeout(200);
+    }
+    await open("late.frag");
     await see(".view-line", /void\smain.*VGPRs/);
   });
 });

@@ -37,11 +37,12 @@ function listeningAddress(server) {
   });
 }
 
-/** Opens a copy of the sample project. `test.after` takes it all down again. */
-export async function openWorkbench(test) {
+/** Opens a copy of the sample project with these files added. `test.after` takes it all down again. */
+export async function openWorkbench(test, files) {
   const home = mkdtempSync(join(tmpdir(), "sg-vscode-"));
   const project = join(home, "examples");
   cpSync(join(repository, "docs/examples"), project, { recursive: true });
+  Object.entries(files).forEach(([name, text]) => writeFileSync(join(project, name), text));
   mkdirSync(join(home, "data/User"), { recursive: true });
   const settings = {
     "workbench.startupEditor": "none",
