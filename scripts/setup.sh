@@ -66,6 +66,7 @@ need_conda() {
 }
 
 # Its arguments go to CMake.
+# shellcheck disable=SC2120 # Only harden.sh passes options.
 configure() {
   local glslang=system options
   need_packages g++ cmake ninja-build ccache doctest-dev "${libraries[@]}"

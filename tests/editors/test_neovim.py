@@ -35,6 +35,11 @@ class NeovimTest(ProjectTest):
         self.write("a.comp", holding(2))
         self.run_neovim("budget_on_save.lua")
 
+    def test_the_hints_on_the_screen_are_the_newest(self):
+        self.write("taps.glsl", "#define TAPS 2\n")
+        self.write("a.comp", holding("TAPS").replace("\n", '\n#include "taps.glsl"\n', 1))
+        self.run_neovim("drawn_hints.lua")
+
     def test_the_plugins_commands_and_hlsl(self):
         shutil.copytree(REPOSITORY / "docs/examples", self.root, dirs_exist_ok=True)
         for name in ("a.task", "a.mesh", "a.fs"):

@@ -11,7 +11,7 @@ OPENGL = {
     "none.frag": f"{SAMPLE} varying vec2 uv;\nvoid main() {{ gl_FragColor = texture2D(map, uv) * tint; }}",
     "120.vert": "#version 120\nattribute vec4 p; varying vec4 v;\nvoid main() { v = p; gl_Position = ftransform(); }",
     "mixed.vert": "#version 430\nlayout(location = 0) out vec4 a; out vec4 b;\nvoid main() { a = b = vec4(1); }",
-    "names.frag": "#version 330\nuniform sampler2D sampler; out vec4 c;\nvoid main() { c = texture(sampler, vec2(0)); }",
+    "names.frag": "#version 330\nuniform sampler2D sampler; out vec4 c; void main() { c = texture(sampler, vec2(0)); }",
 }
 
 

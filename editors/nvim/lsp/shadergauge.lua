@@ -5,6 +5,7 @@ return {
   root_markers = { "shadergauge.toml", ".git" },
   init_options = { updateNotifications = true },
   handlers = {
+    ["textDocument/inlayHint"] = require("shadergauge.hints").on_reply,
     ["shadergauge/didUpdate"] = function(_, params)
       require("shadergauge").on_update(params.textDocument.uri)
     end,

@@ -76,6 +76,7 @@ end
 ---@param buffer integer
 ---@param client vim.lsp.Client
 function M.on_attach(buffer, client)
+  require("shadergauge.hints").follow(buffer, client.id)
   if options.inlay_hints then
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
     if options.diagnostics then
@@ -87,6 +88,7 @@ end
 ---@param buffer integer
 function M.on_detach(buffer)
   M.results[buffer] = nil
+  require("shadergauge.hints").forget(buffer)
   require("shadergauge.heat_map").clear(buffer)
 end
 
