@@ -23,13 +23,17 @@ class CannotMeasure(Exception):
 @dataclass(frozen=True)
 class Shader:
     name: str
+    language: str
     text: str
     body: int
     """The offset just inside the entry point's opening brace."""
 
     def with_value(self, number: int) -> str:
         """The text with a statement that makes its SPIR-V unlike that of any other number, so that no cache answers."""
-        return f"{self.text[: self.body]} float edited_value = {number}.5;{self.text[self.body :]}"
+        before, after = self.text[: self.body], self.text[self.body :]
+        if self.language == "hlsl":  # Its front end removes a value that nothing uses.
+            return f"[[vk::binding(0, 7)]] RWByteAddressBuffer edited;\n{before} edited.Store(0, {number});{after}"
+        return f"{before} float edited_value = {number}.5;{after}"
 
 
 def reference(kind: str, paths: list[Path]) -> list[float | None]:
@@ -64,7 +68,7 @@ class Corpus:
         entry = sum(len(line) + 1 for line in text.split("\n")[: int(result["line"]) - 1])
         brace = re.compile(r"//.*|(\{)")
         body = next((match.end() for match in brace.finditer(text, entry) if match[1]), 0)
-        return Shader(result["file"], text, body)
+        return Shader(result["file"], result["language"], text, body)
 
     def copy(self) -> list[Path]:
         """A new copy of the folder, in which each shader has a new edit. Returns their paths."""

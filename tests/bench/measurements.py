@@ -140,14 +140,14 @@ def replies(corpus: Corpus) -> Iterator[Row]:
         client = editor.client
         editor.open(shader)
         editor.await_pressure(shader.name)
-        line = client.request("shadergauge/results", client.document(shader.name))["entries"][0]["line"]
+        entry = client.request("shadergauge/results", client.document(shader.name))["results"][0]
         client.start_request("shadergauge/check", work)
         eventually(lambda: client.status()["running"], "the start of the check")
         while len(times) < 1000:
             pair = []
             for ask in (
                 lambda: client.hints(shader.name),
-                lambda: client.at("textDocument/hover", shader.name, line, 6),
+                lambda: client.at("textDocument/hover", shader.name, entry["line"] - 1, entry["column"] - 1),
             ):
                 time.sleep(0.001)
                 asked = time.perf_counter()

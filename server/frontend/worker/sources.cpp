@@ -135,10 +135,6 @@ const SourceFile* Sources::find(std::string_view alias) const {
   return index && static_cast<size_t>(*index) < files_.size() ? &files_[static_cast<size_t>(*index)] : nullptr;
 }
 
-bool Sources::any_file_has(std::string_view words) const {
-  return std::ranges::any_of(files_, [&](const SourceFile& file) { return has_any(file.tokens, words); });
-}
-
 void Sources::start_pass() {
   stack_ = {&shader()};
   included_ = {0};

@@ -37,7 +37,6 @@ class Sources {
   const SourceFile& shader() const { return files_.front(); }
   const std::deque<SourceFile>& files() const { return files_; }
   const SourceFile* find(std::string_view alias) const;
-  bool any_file_has(std::string_view words) const;
 
   /// Forgets which files have been included. Call it before each run of a preprocessor.
   void start_pass();
