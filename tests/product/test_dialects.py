@@ -11,6 +11,14 @@ OPENGL = {
     "none.frag": f"{SAMPLE} varying vec2 uv;\nvoid main() {{ gl_FragColor = texture2D(map, uv) * tint; }}",
     "120.vert": "#version 120\nattribute vec4 p; varying vec4 v;\nvoid main() { v = p; gl_Position = ftransform(); }",
     "mixed.vert": "#version 430\nlayout(location = 0) out vec4 a; out vec4 b;\nvoid main() { a = b = vec4(1); }",
+    "hides.frag": "uniform sampler2D texture; varying vec2 uv; const float max = 4.0;\n"
+    "void main() { gl_FragColor = texture2D(texture, uv) * max; }",
+    "depth.frag": "#version 120\nvoid main() { gl_FragDepthEXT = 1.0 - gl_FragCoord.z; }",
+    **{
+        f"own{version}.vert": f"#version {version}\nattribute vec4 p; uniform mat4 m;\n"
+        "mat4 inverse(mat4 x) { return -x; }\nvoid main() { gl_Position = inverse(m) * p; }"
+        for version in (100, 120)
+    },
     "names.frag": "#version 330\nuniform sampler2D sampler; out vec4 c; void main() { c = texture(sampler, vec2(0)); }",
 }
 
@@ -28,6 +36,7 @@ READABLE = {
     "select": pixel("", "select(or(and(v > 0, v < 1), v > 2), v, -v)"),
     "swizzle": pixel("", "v + 1.xxxx + 0.5.rrrr + 2.0f.xxxx"),
     "keyword": pixel("Texture2D texture; SamplerState Linear;", "texture.Sample(Linear, v.xy)"),
+    "unsigned": pixel("cbuffer C { unsigned int Level; unsigned  int2 Size; };", "v * (Level + Size.y)"),
     "atomic": pixel("RWByteAddressBuffer B; uint Next() { uint i; B.InterlockedAdd(0, 1, i); return i; }", "Next()"),
 }
 BEYOND_GLSLANG = {
@@ -35,6 +44,7 @@ BEYOND_GLSLANG = {
     "enums": pixel("enum Mode { On, Off };", "v"),
     "Load<T>": pixel("ByteAddressBuffer B;", "B.Load<float4>(0)"),
     "clamp": pixel(TEXTURE, "Map.Sample(Linear, v.xy, int2(0, 0), v.z)"),
+    "casts to arrays": pixel("static const uint All[4] = (uint[4])uint4(1, 2, 3, 4);", "All[uint(v.x)]"),
     "variadic macros": pixel("#define MAKE(...) float4(__VA_ARGS__)", "MAKE(v.xy, 0, 1)"),
     "miss shaders": 'struct P { float4 c; };\n[shader("miss")] void Miss(inout P p) { p.c = 1; }\n',
 }
@@ -78,6 +88,20 @@ class DialectsTest(ProjectTest):
                 (message,) = result["diagnostics"]
                 self.assertEqual(result["status"], "unsupported")
                 self.assertRegex(message["message"], f"{feature}.*DXC")
+
+    def test_what_only_fxc_accepts_is_no_error_and_says_what_to_write(self):
+        loops = "float Sum() { float s = 0;\nfor (int i = 0; i < 2; ++i) s += i;\nfor (i = 0; i < 3; ++i) s *= 2; return s; }"
+        for text, advice in [(pixel(loops, "Sum()"), "Declare it"), (pixel(TEXTURE, "Map.Length.x"), "GetDimensions")]:
+            result = self.result("a.hlsl", text, status=0)
+            self.assertEqual(result["status"], "unsupported")
+            self.assertRegex(result["diagnostics"][0]["message"], f"FXC accepts.*{advice}")
+        self.assertEqual(
+            self.result("a.hlsl", pixel(loops.replace("(i =", "(int i ="), "i"), status=1)["status"], "error"
+        )
+
+    def test_a_shaders_own_inverse_is_the_one_that_is_measured(self):
+        own = OPENGL["own120.vert"]
+        self.assertEqual(self.metrics("a.vert", own), self.metrics("b.vert", own.replace("inverse", "negated")))
 
     def test_a_real_mistake_in_hlsl_is_an_error_on_its_token(self):
         error = self.result("a.hlsl", pixel("", "v * missing"), status=1)["diagnostics"][0]

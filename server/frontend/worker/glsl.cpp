@@ -27,6 +27,10 @@ bool is_noise(const CompilerMessage& message) {
           says_any(message, {"ignoring", "Ignoring", "deprecated", "default precisions", "is being used for"}));
 }
 
+bool is_clash(const CompilerMessage& message) {
+  return message.token == "redefinition of built-in function" || says_any(message, {"same parameter precision"});
+}
+
 GlslangJob job_for(const SourceInput& input, Stage stage, const std::string& stand_ins) {
   const CompileOptions& options = input.request.options;
   return {.stage = stage,
@@ -41,7 +45,8 @@ CompilerOutput compile_with_stand_ins(const SourceInput& input, Stage stage) {
   CompilerOutput output = glslang_compile(input.sources, job);
   for (int attempt = 1; !output.succeeded && !job.strict_vulkan && attempt < most_attempts; ++attempt) {
     GlslangJob next = job_for(input, stage, legacy_stand_ins(input.sources, stage));
-    if (next.prologue == job.prologue) {
+    const bool has_renamed = rename_hidden_built_ins(input.sources, std::ranges::any_of(output.messages, is_clash));
+    if (next.prologue == job.prologue && !has_renamed) {
       break;
     }
     job = std::move(next);

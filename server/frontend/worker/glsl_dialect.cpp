@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "frontend/detection.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -56,6 +57,13 @@ constexpr std::string_view vulkan_keywords =
 // Ordinary names in the versions that are compiled as newer ones.
 constexpr std::string_view later_keywords =
     "sample buffer shared patch precise filter smooth flat layout active common resource coherent restrict";
+// Functions that old shaders write for themselves, since their version lacks them.
+constexpr std::string_view later_functions =
+    "inverse transpose determinant outerProduct round roundEven trunc modf frexp ldexp fma isnan isinf sinh cosh tanh "
+    "asinh acosh atanh bitCount findLSB findMSB texture textureLod textureGrad textureSize texelFetch";
+constexpr std::string_view first_functions =
+    "min max mix step clamp length distance dot cross reflect refract sign floor ceil fract mod abs pow exp log sqrt "
+    "degrees radians";
 
 struct Version {
   int number = 0;  ///< 0: none is declared.
@@ -128,6 +136,24 @@ std::string version_directive(const Sources& sources) {
                      version.is_es ? " es" : "");
 }
 
+// A macro would not do: it would also rename the `texture` that stands in for `texture2D`.
+bool rename_hidden_built_ins(Sources& sources, bool a_function_clashes) {
+  const Usage usage = usage_of(sources);
+  bool has_renamed = false;
+  for (const std::string_view name : usage.words) {
+    const bool is_later = is_one_of(name, later_functions);
+    if (usage.defined.contains(name) || (!is_later && !is_one_of(name, first_functions))) {
+      continue;
+    }
+    const bool is_variable = usage.declared.contains(name) && !usage.called.contains(name);
+    const auto defines_it = [&](const SourceFile& file) { return find_function(file.tokens, name) != nullptr; };
+    if (is_variable || (a_function_clashes && is_later && std::ranges::any_of(sources.files(), defines_it))) {
+      has_renamed = sources.rename(name, fmt::format("legacy_{}", name)) || has_renamed;
+    }
+  }
+  return has_renamed;
+}
+
 std::string legacy_stand_ins(const Sources& sources, Stage stage) {
   const Usage usage = usage_of(sources);
   std::string text;
@@ -139,6 +165,9 @@ std::string legacy_stand_ins(const Sources& sources, Stage stage) {
   }
   if (usage.words.contains("attribute") && stage == Stage::vert) {
     define("attribute", " in");
+  }
+  if (usage.words.contains("gl_FragDepthEXT")) {
+    define("gl_FragDepthEXT", " gl_FragDepth");
   }
   for (const OldFunctions& group : old_functions) {
     for (const std::string_view name : split(group.names, ' ')) {

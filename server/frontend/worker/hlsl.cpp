@@ -104,10 +104,13 @@ void compile_with_glslang(const SourceInput& input, GlslangJob job, Tokens token
   if (!output.succeeded) {
     const CompilerMessage first =
         output.messages.empty() ? CompilerMessage{.text = "internal error"} : output.messages[0];
+    const SourceFile* file = input.sources.find(first.file);
     if (input.sources.an_include_failed()) {
       add_messages(unit, input.sources, glslang_preprocess(input.sources, job).messages);
     } else if (const auto feature = find_missing_feature(tokens)) {
       refuse_as_beyond_glslang(unit, *feature);
+    } else if (const auto leniency = find_fxc_leniency(first, file != nullptr ? Tokens(file->tokens) : Tokens())) {
+      refuse_at(unit, input.sources, first, fmt::format("FXC accepts this, but glslang does not: {}.", *leniency));
     } else if (is_glslang_limitation(first)) {
       refuse_at(unit, input.sources, first,
                 fmt::format("glslang cannot compile this HLSL ({}). {}", first.text, use_dxc));

@@ -81,6 +81,23 @@ bool names_a_variable(Tokens tokens, std::string_view word) {
   return false;
 }
 
+/// `float`, `uint4`, `half3x3`.
+bool is_number_type(std::string_view word) {
+  return is_one_of(word.substr(0, word.find_last_not_of("1234x") + 1), "float half double int uint bool");
+}
+
+/// Whether a `for` before the line declares the name, in the same function.
+bool an_earlier_loop_declares(Tokens tokens, std::string_view name, int line) {
+  bool is_declared = false;
+  int depth = 0;
+  for (size_t index = 0; index < tokens.size() && tokens[index].line < line; ++index) {
+    depth += tokens[index] == "{" ? 1 : tokens[index] == "}" ? -1 : 0;
+    is_declared = depth > 0 && (is_declared || (tokens[index] == "for" && is_number_type(text_at(tokens, index + 2)) &&
+                                                text_at(tokens, index + 3) == name));
+  }
+  return is_declared;
+}
+
 /// Features that no single word gives away.
 std::optional<std::string> missing_syntax_at(Tokens tokens, size_t index) {
   const auto at = [&](size_t offset) { return text_at(tokens, index + offset); };
@@ -99,6 +116,9 @@ std::optional<std::string> missing_syntax_at(Tokens tokens, size_t index) {
   }
   if (is_one_of(at(0), "int uint") && at(2) == ":" && parse_number(at(3)) && at(4) == ";") {
     return "bit fields";
+  }
+  if (at(0) == "(" && at(2) == "[" && is_number_type(at(1))) {
+    return "casts to arrays";
   }
   if (at(0) == "struct" && at(2) == ":" && at(4) == "{") {
     return "structures that inherit";
@@ -151,6 +171,16 @@ std::optional<std::string> find_missing_feature(Tokens tokens) {
     if (auto feature = missing_syntax_at(tokens, index)) {
       return feature;
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> find_fxc_leniency(const CompilerMessage& message, Tokens file) {
+  if (message.token == "Length" && contains(message.text, "texture type")) {
+    return "a texture's `Length`. Use `GetDimensions`";
+  }
+  if (contains(message.text, "unknown variable") && an_earlier_loop_declares(file, message.token, message.line)) {
+    return fmt::format("`{}` outside the loop that declares it. Declare it again", message.token);
   }
   return std::nullopt;
 }

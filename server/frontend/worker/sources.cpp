@@ -45,8 +45,22 @@ void separate_swizzles(SourceFile& file) {
   file.prepared.replace(0, copied, separated);
 }
 
+/// `unsigned int` becomes `uint`, in the same columns.
+void join_unsigned(SourceFile& file) {
+  for (size_t index = 0; index < file.tokens.size(); ++index) {
+    const std::string_view word = file.tokens[index].text;
+    const std::string_view type = text_at(file.tokens, index + 1);
+    if (word == "unsigned" && is_one_of(type, "int int2 int3 int4") &&
+        file.tokens[index].line == file.tokens[index + 1].line) {
+      file.prepared.replace(word.data() - file.text.data(), word.size(), word.size(), ' ');
+      file.prepared[type.data() - file.text.data() - 1] = 'u';
+    }
+  }
+}
+
 void prepare(SourceFile& file) {
   file.prepared = file.text;
+  join_unsigned(file);
   for (const Tokens directive : directives_of(file.tokens)) {
     const std::string_view name = text_at(directive, 1);
     const std::string_view argument = text_at(directive, 2);
@@ -133,6 +147,24 @@ const SourceFile* Sources::find(std::string_view alias) const {
   alias.remove_prefix(1);
   const auto index = take_integer(alias);
   return index && static_cast<size_t>(*index) < files_.size() ? &files_[static_cast<size_t>(*index)] : nullptr;
+}
+
+bool Sources::rename(std::string_view name, std::string_view replacement) {
+  bool was_found = false;
+  for (SourceFile& file : files_) {
+    std::string renamed;
+    size_t copied = 0;
+    for (const Token& token : tokenize(file.prepared)) {
+      if (token == name) {
+        const auto start = static_cast<size_t>(token.text.data() - file.prepared.data());
+        renamed.append(file.prepared, copied, start - copied).append(replacement);
+        copied = start + name.size();
+        was_found = true;
+      }
+    }
+    file.prepared.replace(0, copied, renamed);
+  }
+  return was_found;
 }
 
 void Sources::start_pass() {

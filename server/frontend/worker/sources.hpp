@@ -38,6 +38,9 @@ class Sources {
   const std::deque<SourceFile>& files() const { return files_; }
   const SourceFile* find(std::string_view alias) const;
 
+  /// Changes a word in what compilers get, in the files read so far. Returns whether it was there.
+  bool rename(std::string_view name, std::string_view replacement);
+
   /// Forgets which files have been included. Call it before each run of a preprocessor.
   void start_pass();
   /// The file for an `#include` at a depth from 1, or null if `#pragma once` leaves it out. Throws Error.
