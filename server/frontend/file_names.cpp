@@ -14,12 +14,12 @@ struct StageSpellings {
 };
 
 constexpr std::array<StageSpellings, 14> spellings{{
-    {Stage::vert, "vert vs vsh vshader glslv", "vertex vp"},
+    {Stage::vert, "vert vs vsh vshader vertexshader glslv", "vertex vp"},
     {Stage::tesc, "tesc tcs hs", "hull"},
     {Stage::tese, "tese tes ds", "domain"},
-    {Stage::geom, "geom gs gsh gshader glslg", "geometry"},
-    {Stage::frag, "frag fs fsh ps psh fshader glslf", "fragment pixel fp"},
-    {Stage::comp, "comp cs csh", "compute"},
+    {Stage::geom, "geom gs gsh gshader geometryshader glslg", "geometry"},
+    {Stage::frag, "frag fs fsh ps psh fshader fragmentshader glslf", "fragment pixel fp"},
+    {Stage::comp, "comp cs csh computeshader", "compute"},
     {Stage::task, "task", "as"},
     {Stage::mesh, "mesh", "ms"},
     {Stage::rgen, "rgen", "raygen"},

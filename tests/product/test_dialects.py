@@ -13,6 +13,7 @@ OPENGL = {
     "mixed.vert": "#version 430\nlayout(location = 0) out vec4 a; out vec4 b;\nvoid main() { a = b = vec4(1); }",
     "hides.frag": "uniform sampler2D texture; varying vec2 uv; const float max = 4.0;\n"
     "void main() { gl_FragColor = texture2D(texture, uv) * max; }",
+    "plain.fragmentshader": "#version 330 core\nin vec3 a; out vec3 b;\nvoid main() { b = a; }",
     "depth.frag": "#version 120\nvoid main() { gl_FragDepthEXT = 1.0 - gl_FragCoord.z; }",
     **{
         f"own{version}.vert": f"#version {version}\nattribute vec4 p; uniform mat4 m;\n"
@@ -45,6 +46,7 @@ BEYOND_GLSLANG = {
     "Load<T>": pixel("ByteAddressBuffer B;", "B.Load<float4>(0)"),
     "clamp": pixel(TEXTURE, "Map.Sample(Linear, v.xy, int2(0, 0), v.z)"),
     "casts to arrays": pixel("static const uint All[4] = (uint[4])uint4(1, 2, 3, 4);", "All[uint(v.x)]"),
+    "a sampler's state": pixel("SamplerState S : register(s0) { Filter = MIN_MAG_MIP_POINT; };", "v"),
     "variadic macros": pixel("#define MAKE(...) float4(__VA_ARGS__)", "MAKE(v.xy, 0, 1)"),
     "miss shaders": 'struct P { float4 c; };\n[shader("miss")] void Miss(inout P p) { p.c = 1; }\n',
 }
@@ -90,7 +92,7 @@ class DialectsTest(ProjectTest):
                 self.assertRegex(message["message"], f"{feature}.*DXC")
 
     def test_what_only_fxc_accepts_is_no_error_and_says_what_to_write(self):
-        loops = "float Sum() { float s = 0;\nfor (int i = 0; i < 2; ++i) s += i;\nfor (i = 0; i < 3; ++i) s *= 2; return s; }"
+        loops = "float Sum() { float s; for (int i = 0; i < 2; ++i) s = i;\nfor (i = 0; i < 3; ++i) s++; return s; }"
         for text, advice in [(pixel(loops, "Sum()"), "Declare it"), (pixel(TEXTURE, "Map.Length.x"), "GetDimensions")]:
             result = self.result("a.hlsl", text, status=0)
             self.assertEqual(result["status"], "unsupported")

@@ -120,6 +120,9 @@ std::optional<std::string> missing_syntax_at(Tokens tokens, size_t index) {
   if (at(0) == "(" && at(2) == "[" && is_number_type(at(1))) {
     return "casts to arrays";
   }
+  if (is_one_of(at(0), "SamplerState SamplerComparisonState") && at(3) == "register" && at(7) == "{") {
+    return "a sampler's state";
+  }
   if (at(0) == "struct" && at(2) == ":" && at(4) == "{") {
     return "structures that inherit";
   }
