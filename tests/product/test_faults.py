@@ -44,6 +44,8 @@ class Children(ProjectTest):
         expected = self.metrics("expected.comp", holding(12))["registers"]
         client = self.start_server(debounceMs=0, timeoutSeconds=3)
         client.open("other.comp", holding(2))
+        client.diagnostics("other.comp")  # While it compiles, a fault would rightly fail it too.
+        other_figures = client.hints("other.comp")[0]
         client.open("a.comp", holding(1))
         client.diagnostics("a.comp")
         faults = {
@@ -64,7 +66,7 @@ class Children(ProjectTest):
                 self.assertIn(words, outcome["message"])
             client.change("a.comp", holding(12).replace("0.0", f"{turn}.5"))
             self.assertEqual(registers(client.diagnostics("a.comp")), expected, words)
-        self.assertTrue(client.hints("other.comp"))
+        self.assertIn(other_figures, client.hints("other.comp"))
 
     def test_an_edit_that_comes_as_the_workers_die_has_figures(self):
         client = self.start_server(debounceMs=0, pressure=False)
