@@ -184,8 +184,16 @@ ProgramOutput run_program(const Command& command) {
 
 void end_group_with_parent() {
   if (getpgrp() == getpid()) {
-    std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    static const int parent = getppid();
+    const auto end_if_orphaned = [](int) {
+      if (getppid() != parent) {
+        kill(0, SIGKILL);
+      }
+    };
+    // Only SIGCONT gets a stopped worker to run a handler. To a stopped orphan the kernel may send SIGHUP first.
+    std::signal(SIGHUP, end_if_orphaned);
+    std::signal(SIGCONT, end_if_orphaned);
+    prctl(PR_SET_PDEATHSIG, SIGCONT);
   }
 }
 

@@ -1,5 +1,6 @@
 """Children that die, shaders that compilers cannot finish, and folders that cannot be written."""
 
+import ctypes
 import itertools
 import os
 import random
@@ -11,6 +12,7 @@ from contextlib import suppress
 from lsp_client import coded, registers
 from support import ProjectTest, ToolTest, children_of, eventually, holding, is_alive, never_finishing, process_state
 
+PR_SET_CHILD_SUBREAPER = 36
 HEADER = "#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer Data { float data[]; };\n"
 LONG_SUM = HEADER + "void main() { float x = data[0]; data[1] = " + " + ".join(["x"] * 200_000) + "; }\n"
 UNROLLED = (
@@ -199,7 +201,9 @@ class Folders(ToolTest):
         self.assertEqual(third.request("shadergauge/check", {})["results"], expected)
         self.assertEqual(third.status()["analyses"], 0)
 
-    def test_when_the_server_is_killed_its_children_go_too(self):
+
+class KilledServer(ToolTest):
+    def assert_children_go_too(self, before_the_kill):
         self.environment["STAND_IN_FAULT"] = "hang"
         client = self.start_server(jobs=4, targets=["rdna4", "rga:gfx1201"])
         client.open("a.comp", holding(1))
@@ -208,7 +212,21 @@ class Folders(ToolTest):
         eventually(lambda: self.logged("grandchild"), "RGA's own child")
         children = children_of(client.process.pid)
         self.assertGreaterEqual(len(children), 3)
-        os.kill(children[0], signal.SIGSTOP)
+        for child in children:
+            before_the_kill(child)
         client.process.kill()
         tool = [int(fields[0]) for fields in self.logged("start") + self.logged("grandchild")]
         eventually(lambda: not any(map(is_alive, itertools.chain(children, tool))), "the end of every process")
+
+    def test_running_children_go_too(self):
+        self.assert_children_go_too(lambda _: None)
+
+    def test_stopped_children_go_too(self):
+        self.assert_children_go_too(stop)
+
+    def test_stopped_children_go_too_when_a_process_of_their_session_adopts_them(self):
+        """As a container's init does. The kernel then leaves a stopped group as it is."""
+        prctl = ctypes.CDLL(None).prctl
+        self.assertEqual(prctl(PR_SET_CHILD_SUBREAPER, 1), 0)
+        self.addCleanup(prctl, PR_SET_CHILD_SUBREAPER, 0)
+        self.assert_children_go_too(stop)

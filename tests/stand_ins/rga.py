@@ -68,7 +68,7 @@ def compile_shader():
     assert module.startswith(b"\x03\x02\x23\x07")
     gather()
     if FAULT == "hang":
-        child = subprocess.Popen(["sleep", "600"])
+        child = subprocess.Popen(["env", "--ignore-signal=HUP", "sleep", "600"])
         append(LOG, f"grandchild {child.pid}\n")
         child.wait()
     while FAULT == "flood":
