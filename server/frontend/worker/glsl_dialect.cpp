@@ -148,7 +148,7 @@ bool rename_hidden_built_ins(Sources& sources, bool a_function_clashes) {
     const bool is_variable = usage.declared.contains(name) && !usage.called.contains(name);
     const auto defines_it = [&](const SourceFile& file) { return find_function(file.tokens, name) != nullptr; };
     if (is_variable || (a_function_clashes && is_later && std::ranges::any_of(sources.files(), defines_it))) {
-      has_renamed = sources.rename(name, fmt::format("legacy_{}", name)) || has_renamed;
+      has_renamed = sources.rename(name) || has_renamed;
     }
   }
   return has_renamed;

@@ -13,6 +13,8 @@
 namespace shadergauge {
 namespace {
 
+constexpr std::string_view renamed_prefix = "legacy_";
+
 class MissingInclude : public Error {
  public:
   explicit MissingInclude(std::string_view name) : Error(fmt::format("cannot find '{}'", name)) {}
@@ -32,17 +34,25 @@ bool is_swizzled_integer(Tokens tokens, size_t index) {
          is_made_of(tokens[index].text, "0123456789");
 }
 
-void separate_swizzles(SourceFile& file) {
-  std::string separated;
+/// Adds the text before each of the ascending offsets in what compilers get.
+void insert_at(SourceFile& file, const std::vector<size_t>& offsets, std::string_view addition) {
+  std::string start;
   size_t copied = 0;
+  for (const size_t offset : offsets) {
+    start.append(file.prepared, copied, offset - copied).append(addition);
+    copied = offset;
+  }
+  file.prepared.replace(0, copied, start);
+}
+
+void separate_swizzles(SourceFile& file) {
+  std::vector<size_t> dots;
   for (size_t index = 0; index < file.tokens.size(); ++index) {
     if (is_swizzled_integer(file.tokens, index)) {
-      const auto dot = static_cast<size_t>(file.tokens[index + 1].text.data() - file.text.data());
-      separated.append(file.prepared, copied, dot - copied).append(" ");
-      copied = dot;
+      dots.push_back(static_cast<size_t>(file.tokens[index + 1].text.data() - file.text.data()));
     }
   }
-  file.prepared.replace(0, copied, separated);
+  insert_at(file, dots, " ");
 }
 
 /// `unsigned int` becomes `uint`, in the same columns.
@@ -149,20 +159,17 @@ const SourceFile* Sources::find(std::string_view alias) const {
   return index && static_cast<size_t>(*index) < files_.size() ? &files_[static_cast<size_t>(*index)] : nullptr;
 }
 
-bool Sources::rename(std::string_view name, std::string_view replacement) {
+bool Sources::rename(std::string_view name) {
   bool was_found = false;
   for (SourceFile& file : files_) {
-    std::string renamed;
-    size_t copied = 0;
+    std::vector<size_t> uses;
     for (const Token& token : tokenize(file.prepared)) {
       if (token == name) {
-        const auto start = static_cast<size_t>(token.text.data() - file.prepared.data());
-        renamed.append(file.prepared, copied, start - copied).append(replacement);
-        copied = start + name.size();
-        was_found = true;
+        uses.push_back(static_cast<size_t>(token.text.data() - file.prepared.data()));
       }
     }
-    file.prepared.replace(0, copied, renamed);
+    insert_at(file, uses, renamed_prefix);
+    was_found = was_found || !uses.empty();
   }
   return was_found;
 }

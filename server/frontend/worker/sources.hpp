@@ -38,8 +38,8 @@ class Sources {
   const std::deque<SourceFile>& files() const { return files_; }
   const SourceFile* find(std::string_view alias) const;
 
-  /// Changes a word in what compilers get, in the files read so far. Returns whether it was there.
-  bool rename(std::string_view name, std::string_view replacement);
+  /// Puts a prefix on a word in what compilers get, in the files read so far. Returns whether it was there.
+  bool rename(std::string_view name);
 
   /// Forgets which files have been included. Call it before each run of a preprocessor.
   void start_pass();
