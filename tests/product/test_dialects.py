@@ -105,6 +105,22 @@ class DialectsTest(ProjectTest):
         own = OPENGL["own120.vert"]
         self.assertEqual(self.metrics("a.vert", own), self.metrics("b.vert", own.replace("inverse", "negated")))
 
+    def test_a_mistake_beside_a_renamed_word_is_reported_as_it_was_written(self):
+        head = "#version 330\nout vec4 c; uniform float distance, max; uniform vec2 v;\n"
+        for line, token, place in (
+            ("void main() { c = vec4(distance, max, distance, max) + v + c + c + c; }", "+", "+ v"),
+            ("void main() { float step = max; float step = 2.0; c = vec4(step); }", "step", "step = 2.0"),
+            ("void main() { float sampler = max; float sampler = 2.0; }", "sampler", "sampler = 2.0"),
+            ("void main() { c = vec4(max, legacy_value, 0, 0); }", "legacy_value", "legacy_value"),
+        ):
+            with self.subTest(token):
+                result = self.result("a.frag", head + line, status=1)
+                error = result["diagnostics"][0]
+                self.assertTrue(error["message"].startswith(f"'{token}':"), error)
+                has_columns = int(result["frontend"].split()[1].split(".")[0]) >= 15
+                column = line.index(place if has_columns else token) + 1
+                self.assertEqual((error["line"], error["column"]), (3, column))
+
     def test_a_real_mistake_in_hlsl_is_an_error_on_its_token(self):
         error = self.result("a.hlsl", pixel("", "v * missing"), status=1)["diagnostics"][0]
         self.assertEqual((error["line"], error["column"], error["severity"]), (2, 56, "error"))

@@ -122,9 +122,9 @@ std::string declare(const BuiltIns& group, std::string_view name, Stage stage) {
     storage = stage == Stage::frag ? "out" : "";
   }
   const std::string_view precision = group.type.starts_with("struct") ? "" : "highp";
-  return storage.empty()
-             ? ""
-             : fmt::format("#define {0} legacy_{0}\n{1} {2} {3} {0};\n", name, storage, precision, group.type);
+  return storage.empty() ? ""
+                         : fmt::format("#define {0} {4}{0}\n{1} {2} {3} {0};\n", name, storage, precision, group.type,
+                                       renamed_prefix);
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ std::string legacy_stand_ins(const Sources& sources, Stage stage) {
   for (const std::string_view name : usage.declared) {
     if (!usage.called.contains(name) &&
         (is_one_of(name, vulkan_keywords) || (version_of(sources).is_raised() && is_one_of(name, later_keywords)))) {
-      define(name, fmt::format(" legacy_{}", name));
+      define(name, fmt::format(" {}{}", renamed_prefix, name));
     }
   }
   for (const BuiltIns& group : fixed_function) {

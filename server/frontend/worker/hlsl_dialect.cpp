@@ -6,6 +6,7 @@
 #include <array>
 
 #include "frontend/detection.hpp"
+#include "frontend/worker/sources.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -149,7 +150,7 @@ std::string hlsl_stand_ins(Tokens tokens) {
   }
   // A keyword of Direct3D 9.
   if (names_a_variable(tokens, "texture")) {
-    text += "#define texture legacy_texture\n";
+    text += fmt::format("#define texture {}texture\n", renamed_prefix);
   }
   if (calls_undefined(tokens, non_uniform_function)) {
     text += fmt::format("uint {}(uint index) {{ return index; }}\n", non_uniform_function);

@@ -13,8 +13,6 @@
 namespace shadergauge {
 namespace {
 
-constexpr std::string_view renamed_prefix = "legacy_";
-
 class MissingInclude : public Error {
  public:
   explicit MissingInclude(std::string_view name) : Error(fmt::format("cannot find '{}'", name)) {}
@@ -39,7 +37,9 @@ void insert_at(SourceFile& file, const std::vector<size_t>& offsets, std::string
   std::string start;
   size_t copied = 0;
   for (const size_t offset : offsets) {
-    start.append(file.prepared, copied, offset - copied).append(addition);
+    start.append(file.prepared, copied, offset - copied);
+    file.insertions.push_back({start.size(), addition.size()});
+    start.append(addition);
     copied = offset;
   }
   file.prepared.replace(0, copied, start);
@@ -100,6 +100,24 @@ std::optional<Location> find_directive(const SourceFile& file, std::string_view 
   return std::nullopt;
 }
 
+/// The offset in the file's text of a compiler's column, which counts from 1 on the line that starts at `line_start`.
+std::ptrdiff_t written_offset(const SourceFile& file, size_t line_start, int column) {
+  for (const auto& [at, size] : file.insertions) {
+    line_start += at < line_start ? size : 0;
+  }
+  size_t offset = line_start + static_cast<size_t>(std::max(column, 1) - 1);
+  for (auto insertion = file.insertions.rbegin(); insertion != file.insertions.rend(); ++insertion) {
+    offset -= offset > insertion->offset ? std::min(offset - insertion->offset, insertion->size) : 0;
+  }
+  return static_cast<std::ptrdiff_t>(offset);
+}
+
+/// The token without the prefix of a renaming, unless the author wrote that.
+std::string written_token(const SourceFile& file, const std::string& token) {
+  const bool is_renamed = token.starts_with(renamed_prefix) && !has_any(file.tokens, token);
+  return token.substr(is_renamed ? renamed_prefix.size() : 0);
+}
+
 /// Compilers point at a token's start, at its end, or just past it, so the token that the message names counts first.
 Location place_in(const SourceFile& file, const CompilerMessage& message) {
   const auto first = std::ranges::lower_bound(file.tokens, message.line, {}, &Token::line);
@@ -111,12 +129,12 @@ Location place_in(const SourceFile& file, const CompilerMessage& message) {
   if (const std::string_view name = included_name(tokens); !name.empty()) {
     return file.location_of(name, message.line);
   }
-  const char* const line_start =
-      file.text.data() + (file.text.rfind('\n', tokens.front().text.data() - file.text.data()) + 1);
+  const size_t line_start = file.text.rfind('\n', tokens.front().text.data() - file.text.data()) + 1;
+  const std::ptrdiff_t offset = written_offset(file, line_start, message.column);
   const auto distance = [&](const Token& token) {
-    const auto start = token.text.data() - line_start + 1;
+    const auto start = token.text.data() - file.text.data();
     const auto end = start + std::ssize(token.text) - 1;
-    const auto gap = std::max({start - message.column, message.column - end, std::ptrdiff_t{0}});
+    const auto gap = std::max({start - offset, offset - end, std::ptrdiff_t{0}});
     return std::pair(token != message.token, gap);
   };
   const Token& nearest = *std::ranges::min_element(tokens, {}, distance);
@@ -244,9 +262,10 @@ const SourceFile* Sources::include(std::string_view name, IncludeStyle style, si
   throw;
 }
 
-std::vector<Diagnostic> Sources::locate(const CompilerMessage& message, const Location& fallback) const {
-  const std::string text = message.token.empty() ? message.text : fmt::format("'{}': {}", message.token, message.text);
+std::vector<Diagnostic> Sources::locate(CompilerMessage message, const Location& fallback) const {
   const SourceFile* file = find(message.file);
+  message.token = written_token(file == nullptr ? shader() : *file, message.token);
+  const std::string text = message.token.empty() ? message.text : fmt::format("'{}': {}", message.token, message.text);
   const Location location = file == nullptr ? fallback : place_in(*file, message);
   std::vector<Diagnostic> diagnostics{{location, message.severity, DiagnosticCode::compile, text}};
   if (file != nullptr && file != &shader() && message.severity == Severity::error) {

@@ -11,6 +11,14 @@
 
 namespace shadergauge {
 
+/// Starts the names that compilers get in place of those that they would refuse.
+constexpr std::string_view renamed_prefix = "legacy_";
+
+struct Insertion {
+  size_t offset = 0;
+  size_t size = 0;
+};
+
 struct SourceFile {
   size_t index = 0;
   fs::path path;
@@ -19,7 +27,8 @@ struct SourceFile {
   /// What compilers get: the same lines, without `#line` (so that every position is a real one),
   /// `#pragma once` and `#version`, which are handled here.
   std::string prepared;
-  std::string version;  ///< What follows `#version`.
+  std::vector<Insertion> insertions;  ///< What has made `prepared` longer than `text`, in the order of making.
+  std::string version;                ///< What follows `#version`.
   bool include_once = false;
   std::optional<Location> included_at;  ///< The directive in the shader itself that first led here.
 
@@ -49,7 +58,7 @@ class Sources {
   const SourceFile& resolve(std::string_view name, IncludeStyle style, const std::vector<const SourceFile*>& includers);
 
   /// A message as a diagnostic on the offending token. One in a header is repeated on the shader's `#include`.
-  std::vector<Diagnostic> locate(const CompilerMessage& message, const Location& fallback) const;
+  std::vector<Diagnostic> locate(CompilerMessage message, const Location& fallback) const;
 
   std::vector<Dependency> dependencies() const;
   bool an_include_failed() const { return an_include_failed_; }
