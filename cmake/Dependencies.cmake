@@ -4,7 +4,6 @@ find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
-find_package(spirv_cross_core REQUIRED)
 # Debian's glslang package needs these targets but does not look for them.
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)

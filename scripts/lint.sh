@@ -58,7 +58,8 @@ check_python() {
   fi
   each '*.py' -- ruff format --no-cache --check
   each '*.py' -- ruff check --no-cache
-  MYPYPATH=tests/product mypy --strict --allow-untyped-calls --follow-imports silent --cache-dir "$build/mypy" tests/bench
+  MYPYPATH=tests/product mypy --strict --allow-untyped-calls --follow-imports silent --cache-dir "$build/mypy" \
+    tests/bench scripts
 }
 
 check_lua() {

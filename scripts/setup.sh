@@ -10,7 +10,7 @@ build=${SHADERGAUGE_BUILD:-$root/build}
 deps=$root/.deps
 runtime=${SHADERGAUGE_RUNTIME:-${XDG_DATA_HOME:-$HOME/.local/share}/shadergauge/runtime}
 libraries=(libasio-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libcereal-dev libutfcpp-dev
-  libxxhash-dev libvulkan-dev spirv-headers libspirv-cross-c-shared-dev spirv-cross)
+  libxxhash-dev libvulkan-dev spirv-headers)
 
 say() {
   printf 'run: %s\n' "$*" >&2
@@ -129,10 +129,18 @@ need_vscode() {
   fi
 }
 
+# Debian 12's registry and validation layer are older than the runtime's drivers.
+need_vulkan_tools() {
+  need_conda vulkan libvulkan-headers=1.4.341 libvulkan-loader=1.4.341 vulkan-validation-layers=1.4.341 ||
+    fail "this needs Khronos' validation layer from conda-forge: install micromamba and run this again"
+  export SHADERGAUGE_VULKAN=$deps/vulkan
+}
+
 # The system's Mesa is for the tests of a machine that has no runtime.
 need_test_tools() {
   need_packages python3 python3-jsonschema mesa-vulkan-drivers libvulkan1 glslang-tools spirv-tools git \
     bubblewrap procps man-db zsh fish
+  need_vulkan_tools
   need_neovim
   need_vscode
   # The plugin is also tested on the oldest Neovim that it supports, where that can be had.

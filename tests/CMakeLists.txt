@@ -11,9 +11,11 @@ add_test(NAME unit COMMAND unit_tests)
 
 add_subdirectory(bench)
 add_subdirectory(fuzz)
+add_subdirectory(validation)
 
 # Each file drives the real program, and is one test to CTest.
-file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py packages/test_*.py)
+file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py editors/test_*.py packages/test_*.py
+  validation/test_*.py)
 foreach(path ${product_tests})
   get_filename_component(folder ${path} DIRECTORY)
   get_filename_component(module ${path} NAME_WE)

@@ -10,8 +10,8 @@ shadergauge_program(shadergauge-malioc libexec/shadergauge
 
 shadergauge_library(vulkan_worker
   SOURCES vulkan/worker/analyze.cpp vulkan/worker/device.cpp vulkan/worker/graphics_state.cpp
-          vulkan/worker/partners.cpp vulkan/worker/pipeline.cpp vulkan/worker/spirv_writer.cpp
-          vulkan/worker/statistics.cpp vulkan/worker/support.cpp
+          vulkan/worker/partners.cpp vulkan/worker/pipeline.cpp vulkan/worker/registry.cpp
+          vulkan/worker/spirv_writer.cpp vulkan/worker/statistics.cpp vulkan/worker/support.cpp
   USES sg_analyzers)
 shadergauge_program(shadergauge-vulkan libexec/shadergauge SOURCES vulkan/worker/main.cpp USES sg_vulkan_worker)
 if(SHADERGAUGE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

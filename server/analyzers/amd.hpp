@@ -1,15 +1,22 @@
 #pragma once
 
+// Occupancy for the figures of any AMD compiler.
+
 #include <optional>
 
-#include "cost/occupancy.hpp"
-#include "model/module.hpp"
+#include "analyzers/analysis.hpp"
+#include "cost/hardware.hpp"
 
 namespace shadergauge {
 
-/// Adds occupancy, by our own model, to the figures of any AMD compiler. It needs the registers and the wave size, and
-/// for a stage with workgroups the shared memory. `fragment_inputs` is for a compiler that says how many it kept.
-void add_amd_occupancy(Metrics& metrics, const AmdHardware& hardware, const Module& module,
-                       std::optional<double> fragment_inputs = std::nullopt);
+/// What RADV's statistics say beyond the metrics.
+struct RadvFacts {
+  std::optional<double> fragment_inputs;  ///< Those that it kept.
+  std::optional<double> waves;            ///< Its own count, which knows nothing of whole workgroups.
+};
+
+/// It needs the registers and the wave size, and for a stage with workgroups the shared memory.
+void add_amd_occupancy(Analysis& analysis, const AmdHardware& hardware, const Module& module,
+                       const std::optional<RadvFacts>& radv = std::nullopt);
 
 }  // namespace shadergauge

@@ -5,10 +5,11 @@
 #include <optional>
 #include <stdexcept>
 
-#include "cost/metrics.hpp"
+#include "cost/occupancy.hpp"
 #include "cost/pressure.hpp"
 #include "model/diagnostic.hpp"
 #include "model/module.hpp"
+#include "model/pipeline_options.hpp"
 
 namespace shadergauge {
 
@@ -24,12 +25,12 @@ inline bool needs_lines(Detail detail) {
 }
 
 struct AnalysisRequest {
-  Module module;      ///< With no SPIR-V, the request only asks whether the compiler works and what it is called.
-  int wave_size = 0;  ///< 0: the compiler chooses.
+  Module module;  ///< With no SPIR-V, the request only asks whether the compiler works and what it is called.
+  PipelineOptions pipeline;
   Detail detail = Detail::figures;
 
   bool is_probe() const { return module.spirv.empty(); }
-  void serialize(auto& archive) { archive(module, wave_size, detail); }
+  void serialize(auto& archive) { archive(module, pipeline, detail); }
 };
 
 struct Analysis {
@@ -39,12 +40,18 @@ struct Analysis {
   std::string compiler;
   Metrics metrics;
   std::vector<Statistic> statistics;
-  std::vector<std::string> notes;  ///< What a reader must know to take the figures rightly.
+  std::vector<std::string> notes;     ///< What a reader must know to take the figures rightly.
+  std::vector<std::string> warnings;  ///< What was asked for and could not be done.
+  std::optional<OccupancyModel> occupancy;
+  /// As `Method::first` counts them: on AMD in WGP mode and with LDS only in fragment stages and those with
+  /// workgroups, and elsewhere as the driver does.
+  double first_method_waves = 0;
   std::string disassembly;
   std::optional<Pressure> pressure;
 
   void serialize(auto& archive) {
-    archive(status, reason, tool_is_missing, compiler, metrics, statistics, notes, disassembly, pressure);
+    archive(status, reason, tool_is_missing, compiler, metrics, statistics, notes, warnings, occupancy,
+            first_method_waves, disassembly, pressure);
   }
 };
 

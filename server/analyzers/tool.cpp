@@ -35,6 +35,12 @@ ProgramOutput run_tool(const std::string& program, std::vector<std::string> argu
   return run_program(command);
 }
 
+void warn_of_robust_access(std::string_view tool, const AnalysisRequest& request, Analysis& analysis) {
+  if (request.pipeline.robust_access) {
+    analysis.warnings.push_back(fmt::format("{} cannot be given robust_access, so its figures are without it", tool));
+  }
+}
+
 std::string excerpt_of(std::string_view output) {
   constexpr size_t most_bytes = 400;
   const std::string text = decode_text(output.substr(output.size() - std::min(output.size(), most_bytes)));

@@ -18,6 +18,9 @@ Launch tool_launch(const ToolDescription& tool, const std::string& setting, cons
 /// For the worker: runs the program in a private folder, which is also its temporary directory.
 ProgramOutput run_tool(const std::string& program, std::vector<std::string> arguments, const fs::path& folder);
 
+/// These tools make no pipeline of ours, so they cannot be given `robust_access`.
+void warn_of_robust_access(std::string_view tool, const AnalysisRequest& request, Analysis& analysis);
+
 /// The end of what a tool printed, on one line, for a message.
 std::string excerpt_of(std::string_view output);
 

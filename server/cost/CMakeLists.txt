@@ -1,1 +1,4 @@
-shadergauge_library(cost SOURCES aco_ir.cpp budget.cpp comparison.cpp liveness.cpp metrics.cpp occupancy.cpp wording.cpp USES sg_model)
+shadergauge_library(cost
+  SOURCES aco_ir.cpp budget.cpp comparison.cpp hardware.cpp liveness.cpp metrics.cpp occupancy.cpp spill_slots.cpp
+          wording.cpp
+  USES sg_model)

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "cost/spill_slots.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -75,7 +76,7 @@ class Parser {
         resolve_operands(instruction);
       }
     }
-    program_.spill_slots = static_cast<int>(slots_.size());
+    separate_spill_slots(program_);
     return std::move(program_);
   }
 

@@ -27,7 +27,7 @@ struct IrInstruction {
   SourceLine at;  ///< Line 0 if the compiler has lost it.
   std::vector<int> definitions;
   std::vector<IrOperand> operands;  ///< A phi has one for each predecessor, in order.
-  /// For a spill or a reload, the place in memory that it uses, numbered from 0.
+  /// For a spill or a reload, the value in memory that it writes or reads, numbered from 0.
   std::optional<int> spill_slot;
 
   bool is_phi() const { return opcode == "p_phi" || opcode == "p_linear_phi"; }

@@ -28,7 +28,7 @@ std::vector<BudgetFinding> check_budget(const std::vector<BudgetRule>& rules, co
   std::vector<BudgetFinding> findings;
   for (const BudgetRule& rule : rules) {
     const auto value = metrics[rule.metric];
-    if (!value || (rule.is_floor ? *value < *rule.limit : *value > *rule.limit)) {
+    if (metrics.is_its_own(rule.metric) && (!value || (rule.is_floor ? *value < *rule.limit : *value > *rule.limit))) {
       findings.push_back({rule, value});
     }
   }
@@ -39,7 +39,7 @@ bool is_about_registers(const BudgetFinding& finding, const Metrics& metrics) {
   const Metric metric = finding.rule.metric;
   return finding.value &&
          (metric == Metric::registers || metric == Metric::peak_registers || metric == Metric::spills ||
-          (finding.rule.is_floor && metrics.limited_by == Limiter::registers));
+          (finding.rule.is_floor && metrics.is_limited_by(Limiter::registers)));
 }
 
 }  // namespace shadergauge

@@ -1,5 +1,6 @@
 #include "cost/metrics.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace shadergauge {
@@ -32,9 +33,21 @@ std::optional<Metric> parse_metric(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view name_of(Limiter limiter) {
-  constexpr std::array<std::string_view, 5> names{"none", "registers", "scalar_registers", "lds", "workgroup_size"};
-  return names.at(static_cast<size_t>(limiter));
+std::string name_of(const std::vector<Limiter>& limiters) {
+  constexpr std::array names{"registers", "scalar_registers", "lds", "workgroup_size", "branch_stack"};
+  std::string name;
+  for (const Limiter limiter : limiters) {
+    name.append(name.empty() ? "" : "+").append(names.at(static_cast<size_t>(limiter)));
+  }
+  return name.empty() ? "none" : name;
+}
+
+bool Metrics::is_limited_by(Limiter limiter) const {
+  return limited_by && std::ranges::count(*limited_by, limiter) > 0;
+}
+
+bool Metrics::is_its_own(Metric metric) const {
+  return std::ranges::count(not_its_own, metric) == 0;
 }
 
 void Metrics::set_waves(double waves, double max_waves) {

@@ -34,16 +34,24 @@ const std::array<Metric, metric_count>& all_metrics();
 std::string_view name_of(Metric metric);
 std::optional<Metric> parse_metric(std::string_view name);
 
-enum class Limiter : uint8_t { none, registers, scalar_registers, lds, workgroup_size };
+enum class Limiter : uint8_t { registers, scalar_registers, lds, workgroup_size, branch_stack };
 
-std::string_view name_of(Limiter limiter);
+/// The name in reports: "none", "lds", or "lds+registers" for two that must fall together.
+std::string name_of(const std::vector<Limiter>& limiters);
 
-/// The smallest cut in the limiting resource that fits more waves.
+struct ResourceChange {
+  Limiter resource = Limiter::registers;
+  int amount = 0;  ///< The most registers or bytes, or the workgroup's threads.
+
+  void serialize(auto& archive) { archive(resource, amount); }
+};
+
+/// The smallest changes that together fit more waves.
 struct OccupancyStep {
-  int at_most = 0;  ///< Registers, bytes or threads, as the limiter says.
-  int waves = 0;
+  std::vector<ResourceChange> changes;
+  double waves = 0;
 
-  void serialize(auto& archive) { archive(at_most, waves); }
+  void serialize(auto& archive) { archive(changes, waves); }
 };
 
 /// A figure under the compiler's own name and in its own unit.
@@ -57,13 +65,18 @@ struct Statistic {
 /// A figure that the compiler did not give is absent, never 0.
 struct Metrics {
   std::array<std::optional<double>, metric_count> values;
-  std::optional<Limiter> limited_by;
+  std::optional<std::vector<Limiter>> limited_by;  ///< Empty at full occupancy.
   std::optional<OccupancyStep> next_step;
+  /// Those that belong to the pipeline around the shader, and that no budget or baseline holds against it.
+  std::vector<Metric> not_its_own;
 
   std::optional<double>& operator[](Metric metric) { return values.at(static_cast<size_t>(metric)); }
   const std::optional<double>& operator[](Metric metric) const { return values.at(static_cast<size_t>(metric)); }
   void set_waves(double waves, double max_waves);
-  void serialize(auto& archive) { archive(values, limited_by, next_step); }
+  bool is_limited() const { return limited_by && !limited_by->empty(); }
+  bool is_limited_by(Limiter limiter) const;
+  bool is_its_own(Metric metric) const;
+  void serialize(auto& archive) { archive(values, limited_by, next_step, not_its_own); }
 };
 
 std::optional<double> find_statistic(const std::vector<Statistic>& statistics, std::string_view name);

@@ -1,115 +1,150 @@
 #include "cost/occupancy.hpp"
 
 #include <algorithm>
-
-#include "system/text.hpp"
+#include <cmath>
 
 namespace shadergauge {
 namespace {
 
-constexpr int simds = 4;  // In a CU (GCN) or a WGP (RDNA).
-constexpr int gcn_sgprs = 800;
-constexpr int gcn_sgpr_granule = 16;
-// A workgroup of several waves takes one of this many barriers.
-constexpr int gcn_barriers = 16;
-constexpr int rdna_barriers = 32;
+constexpr int most_workgroup_threads = 1024;
 
 int divide_up(int value, int divisor) {
   return (value + divisor - 1) / divisor;
 }
 
 int round_up(int value, int granule) {
-  return divide_up(std::max(value, 1), granule) * granule;
+  return divide_up(value, granule) * granule;
 }
 
-int vgpr_granule(const AmdHardware& hardware, const ResourceUse& use) {
-  return hardware.wave64_granule * 64 / use.wave_size;
+int waves_for(const std::vector<RegisterLevel>& levels, int registers, int wave_slots) {
+  const auto level = std::ranges::lower_bound(levels, registers, {}, &RegisterLevel::at_most);
+  return levels.empty() ? wave_slots : level == levels.end() ? levels.back().waves : level->waves;
 }
 
-int count_waves(const AmdHardware& hardware, const ResourceUse& use) {
-  const int vgpr_file = hardware.wave64_vgprs * 64 / use.wave_size;
-  int waves = std::min(hardware.wave_slots, vgpr_file / round_up(use.vgprs, vgpr_granule(hardware, use)));
-  if (!hardware.is_rdna) {
-    waves = std::min(waves, gcn_sgprs / round_up(use.sgprs, gcn_sgpr_granule));
-  }
-  // Workgroups are resident whole. Where they do not divide among the SIMDs, this counts the fullest, as LLVM does.
-  const int waves_in_group = std::max(1, divide_up(use.workgroup_threads, use.wave_size));
-  int groups = waves * simds / waves_in_group;
-  if (waves_in_group > 1) {
-    groups = std::min(groups, hardware.is_rdna ? rdna_barriers : gcn_barriers);
-  }
-  if (use.lds_bytes > 0) {
-    groups = std::min(groups, hardware.lds_bytes / round_up(use.lds_bytes, hardware.lds_granule));
-  }
-  return divide_up(groups * waves_in_group, simds);
-}
+/// Something that the author can use less of.
+struct Resource {
+  Limiter limiter = Limiter::lds;
+  int ResourceUse::*amount = nullptr;
+  std::vector<int> smaller;  ///< The amounts below the present one that could make a difference, largest first.
+};
 
-/// The largest multiple of `granule` below the resource's present amount that fits more waves.
-std::optional<OccupancyStep> find_step(const AmdHardware& hardware, ResourceUse use, int ResourceUse::*resource,
-                                       int granule) {
-  const int waves = count_waves(hardware, use);
-  for (int amount = round_up(use.*resource, granule) - granule; amount > 0; amount -= granule) {
-    use.*resource = amount;
-    if (const int more = count_waves(hardware, use); more > waves) {
-      return OccupancyStep{amount, more};
+std::vector<int> levels_below(const std::vector<RegisterLevel>& levels, int registers) {
+  std::vector<int> amounts;
+  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+    if (level->at_most < registers) {
+      amounts.push_back(level->at_most);
     }
   }
-  return std::nullopt;
+  return amounts;
+}
+
+/// Doing with no shared memory at all is another algorithm, and on RDNA another kind of core, so it is no step.
+std::vector<Resource> resources_of(const Core& core, const ResourceUse& use) {
+  std::vector<int> shared;
+  for (int bytes = round_up(std::min(use.shared_bytes, core.shared_bytes), core.shared_granule) - core.shared_granule;
+       bytes > 0; bytes -= core.shared_granule) {
+    shared.push_back(bytes);
+  }
+  std::vector<Resource> resources{
+      {Limiter::lds, &ResourceUse::shared_bytes, shared},
+      {Limiter::registers, &ResourceUse::registers, levels_below(core.registers, use.registers)},
+      {Limiter::scalar_registers, &ResourceUse::scalar_registers,
+       levels_below(core.scalar_registers, use.scalar_registers)}};
+  std::erase_if(resources, [](const Resource& resource) { return resource.smaller.empty(); });
+  return resources;
+}
+
+/// The smallest cuts that give more than `waves`, or nothing if no cut does. Each resource caps the waves by itself, so
+/// with all the others out of the way it shows how much of it can stay.
+std::optional<OccupancyStep> find_cuts(const Core& core, const ResourceUse& use, double waves) {
+  const std::vector<Resource> resources = resources_of(core, use);
+  ResourceUse least = use;
+  for (const Resource& resource : resources) {
+    least.*resource.amount = resource.smaller.back();
+  }
+  if (count_waves(core, least) <= waves) {
+    return std::nullopt;
+  }
+  OccupancyStep step;
+  ResourceUse after = use;
+  for (const Resource& resource : resources) {
+    const auto gains = [&](int amount) {
+      ResourceUse tried = least;
+      tried.*resource.amount = amount;
+      return count_waves(core, tried) > waves;
+    };
+    if (!gains(use.*resource.amount)) {
+      after.*resource.amount = *std::ranges::find_if(resource.smaller, gains);
+      step.changes.push_back({resource.limiter, after.*resource.amount});
+    }
+  }
+  step.waves = count_waves(core, after);
+  return step;
+}
+
+/// The nearest size that gives more waves, and one that needs no cut beside it if there is any.
+std::optional<OccupancyStep> find_workgroup_size(const Core& core, const ResourceUse& use, double waves) {
+  std::vector<int> sizes;
+  for (int threads = use.wave_size; threads <= most_workgroup_threads; threads += use.wave_size) {
+    sizes.push_back(threads);
+  }
+  std::ranges::stable_sort(sizes, {}, [&](int threads) { return std::abs(threads - use.workgroup_threads); });
+  std::optional<OccupancyStep> best;
+  for (const int threads : sizes) {
+    ResourceUse resized = use;
+    resized.workgroup_threads = threads;
+    if (auto step = find_cuts(core, resized, waves)) {
+      step->changes.insert(step->changes.begin(), {Limiter::workgroup_size, threads});
+      best = !best || step->changes.size() < best->changes.size() ? step : best;
+    }
+  }
+  return best;
 }
 
 }  // namespace
 
-std::optional<AmdHardware> amd_hardware(std::string_view gpu) {
-  constexpr int kibibyte = 1024;
-  if (gpu == "gfx803") {  // Polaris, which Mesa gives 8 slots.
-    return AmdHardware{false, 8, 256, 4, 64 * kibibyte, 512};
+double count_waves(const Core& core, const ResourceUse& use) {
+  const int room = core.simds * std::min({waves_for(core.registers, use.registers, core.wave_slots),
+                                          waves_for(core.scalar_registers, use.scalar_registers, core.wave_slots),
+                                          core.branch_stack_waves > 0 ? core.branch_stack_waves : core.wave_slots});
+  const int group =
+      use.workgroup_threads == 0 ? 1 : round_up(divide_up(use.workgroup_threads, use.wave_size), core.wave_granule);
+  const bool is_whole = core.residency == Residency::whole_groups ||
+                        (core.residency == Residency::whole_groups_that_fit && group <= room);
+  int waves = is_whole ? room / group * group : room;
+  if (core.groups > 0 && use.workgroup_threads > 0) {
+    waves = std::min(waves, core.groups * group);
   }
-  if (is_one_of(gpu, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c")) {
-    return AmdHardware{false, 10, 256, 4, 64 * kibibyte, 512};
+  if (core.groups_of_several_waves > 0 && group > 1 && is_whole) {
+    waves = std::min(waves, core.groups_of_several_waves * group);
   }
-  if (is_one_of(gpu, "gfx1010 gfx1011 gfx1012")) {
-    return AmdHardware{true, 20, 512, 4, 128 * kibibyte, 512};
+  if (core.shared_bytes > 0 && use.shared_bytes > 0) {
+    waves = std::min(waves, core.shared_bytes / round_up(use.shared_bytes, core.shared_granule) * group);
   }
-  if (is_one_of(gpu,
-                "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx1102 gfx1103 gfx1150 gfx1152 gfx1153")) {
-    return AmdHardware{true, 16, 512, 8, 128 * kibibyte, 1024};
-  }
-  if (is_one_of(gpu, "gfx1100 gfx1101 gfx1151 gfx1200 gfx1201")) {
-    return AmdHardware{true, 16, 768, 12, 128 * kibibyte, 1024};
-  }
-  return std::nullopt;
+  return core.counts_fullest_simd ? divide_up(waves, core.simds) : static_cast<double>(waves) / core.simds;
 }
 
-Occupancy compute_occupancy(const AmdHardware& hardware, const ResourceUse& use) {
-  const int waves = count_waves(hardware, use);
-  if (waves == hardware.wave_slots) {
-    return {waves, Limiter::none, std::nullopt};
+void add_occupancy(Metrics& metrics, const OccupancyModel& model, const ResourceUse& needed) {
+  const Core& core = model.core;
+  const double waves = count_waves(core, model.use);
+  metrics.set_waves(waves, core.wave_slots);
+  metrics.limited_by.emplace();
+  if (waves == core.wave_slots) {
+    return;
   }
-  // The limiter is the resource of which less would help.
-  if (const auto step = find_step(hardware, use, &ResourceUse::vgprs, vgpr_granule(hardware, use))) {
-    return {waves, Limiter::registers, step};
+  // If the shader would have more waves without the surplus, nothing else is holding it, and the surplus does count.
+  const ResourceUse& use = count_waves(core, needed) > waves ? model.use : needed;
+  metrics.next_step = find_cuts(core, use, waves);
+  if (!metrics.next_step && waves != core.branch_stack_waves && use.workgroup_threads > 0) {
+    metrics.next_step = find_workgroup_size(core, use, waves);
   }
-  if (const auto step = find_step(hardware, use, &ResourceUse::lds_bytes, hardware.lds_granule)) {
-    return {waves, Limiter::lds, step};
+  if (!metrics.next_step) {
+    metrics.limited_by = {{core.branch_stack_waves > 0 ? Limiter::branch_stack : Limiter::workgroup_size}};
+    return;
   }
-  if (const auto step = find_step(hardware, use, &ResourceUse::sgprs, gcn_sgpr_granule)) {
-    return {waves, Limiter::scalar_registers, step};
+  for (const ResourceChange& change : metrics.next_step->changes) {
+    metrics.limited_by->push_back(change.resource);
   }
-  // No single one would: either the workgroup's size is the limit, or two resources are level.
-  if (count_waves(hardware, {use.wave_size, 0, 0, 0, use.workgroup_threads}) == waves) {
-    return {waves, Limiter::workgroup_size, find_step(hardware, use, &ResourceUse::workgroup_threads, use.wave_size)};
-  }
-  // Registers come first, as the LDS may hold nothing but their spills.
-  ResourceUse without_lds = use;
-  without_lds.lds_bytes = 0;
-  return {waves, count_waves(hardware, without_lds) == waves ? Limiter::registers : Limiter::lds, std::nullopt};
-}
-
-void add_occupancy(Metrics& metrics, const AmdHardware& hardware, const ResourceUse& use) {
-  const Occupancy occupancy = compute_occupancy(hardware, use);
-  metrics.set_waves(occupancy.waves, hardware.wave_slots);
-  metrics.limited_by = occupancy.limited_by;
-  metrics.next_step = occupancy.next_step;
 }
 
 }  // namespace shadergauge

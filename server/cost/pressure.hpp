@@ -48,10 +48,11 @@ struct Pressure {
   std::vector<LinePressure> lines;  ///< In order of file and line.
   SourceLine peak_at;
   int peak_registers = 0;
+  int compilers_peak = 0;       ///< It differs from `peak_registers` only in a shader that spills.
   std::vector<Holder> holders;  ///< Largest first. They add up to `peak_registers`.
   std::vector<ListingLine> listing;
 
-  void serialize(auto& archive) { archive(lines, peak_at, peak_registers, holders, listing); }
+  void serialize(auto& archive) { archive(lines, peak_at, peak_registers, compilers_peak, holders, listing); }
 };
 
 }  // namespace shadergauge

@@ -50,6 +50,13 @@ std::string describe_difference(Metric metric, const Metrics& now, const Metrics
   return fmt::format(" ({}{})", difference > 0 ? "+" : "", format_number(difference));
 }
 
+/// Only AMD, whose registers are VGPRs, calls its shared memory LDS.
+std::string describe_limiter(Limiter limiter, std::string_view register_word) {
+  const std::array<std::string_view, 5> names{
+      register_word, "SGPRs", register_word == "VGPRs" ? "LDS" : "shared memory", "workgroup size", "nested branches"};
+  return std::string(names.at(static_cast<size_t>(limiter)));
+}
+
 std::string summary(const Metrics& now, const Metrics* before, std::string_view register_word) {
   std::vector<std::string> parts;
   const auto add = [&](Metric metric, const std::string& after_value) {
@@ -125,9 +132,12 @@ std::string describe_change(Metric metric, const Metrics& now, const Metrics& be
                                  : describe_difference(metric, now, before));
 }
 
-std::string describe_limiter(Limiter limiter, std::string_view register_word) {
-  const std::array<std::string_view, 5> names{"", register_word, "SGPRs", "LDS", "workgroup size"};
-  return std::string(names.at(static_cast<size_t>(limiter)));
+std::string describe_limiters(const Metrics& metrics, std::string_view register_word) {
+  std::vector<std::string> names;
+  for (const Limiter limiter : metrics.limited_by.value_or(std::vector<Limiter>())) {
+    names.push_back(describe_limiter(limiter, register_word));
+  }
+  return join(names, " and ");
 }
 
 std::string describe_occupancy(const Metrics& metrics, std::string_view register_word) {
@@ -135,15 +145,21 @@ std::string describe_occupancy(const Metrics& metrics, std::string_view register
     return "";
   }
   std::string text = fmt::format("{} of {} waves", *metrics[Metric::waves], *metrics[Metric::max_waves]);
-  const Limiter limiter = metrics.limited_by.value_or(Limiter::none);
-  if (limiter != Limiter::none) {
-    text += ", limited by " + describe_limiter(limiter, register_word);
+  if (metrics.is_limited()) {
+    text += fmt::format(", limited by {}{}", describe_limiters(metrics, register_word),
+                        metrics.limited_by->size() > 1 ? " together" : "");
   }
-  if (const auto step = metrics.next_step) {
-    const std::string_view unit = limiter == Limiter::lds              ? " bytes or fewer"
-                                  : limiter == Limiter::workgroup_size ? " threads"
-                                                                       : " or fewer";
-    text += fmt::format("; {}{} gives {}", step->at_most, unit, step->waves);
+  if (const auto& step = metrics.next_step) {
+    std::vector<std::string> changes;
+    for (const ResourceChange& change : step->changes) {
+      const bool is_named = step->changes.size() > 1;
+      changes.push_back(
+          change.resource == Limiter::workgroup_size ? fmt::format("{} threads", change.amount)
+          : change.resource == Limiter::lds          ? fmt::format("{} bytes or fewer", change.amount)
+          : is_named ? fmt::format("{} {} or fewer", change.amount, describe_limiter(change.resource, register_word))
+                     : fmt::format("{} or fewer", change.amount));
+    }
+    text += fmt::format("; {} gives {}", join(changes, " with "), step->waves);
   }
   return text;
 }

@@ -29,7 +29,8 @@ std::string describe_change(Metric metric, const Metrics& now, const Metrics& be
 
 /// "12 of 16 waves, limited by VGPRs; 48 or fewer gives 16". Empty if occupancy is unknown.
 std::string describe_occupancy(const Metrics& metrics, std::string_view register_word);
-std::string describe_limiter(Limiter limiter, std::string_view register_word);
+/// "VGPRs", "LDS and VGPRs". Empty if nothing limits it.
+std::string describe_limiters(const Metrics& metrics, std::string_view register_word);
 
 /// What goes with any advice on occupancy.
 constexpr std::string_view occupancy_caution =

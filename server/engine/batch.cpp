@@ -3,6 +3,28 @@
 namespace shadergauge {
 namespace {
 
+/// An entry of `constants` that covers several shaders need match in only one. If it matches in none it is a mistake.
+void judge_constant_settings(std::vector<FileReport>& reports) {
+  std::map<Location, bool> has_matched;
+  for (const FileReport& report : reports) {
+    for (const Result& result : report.results) {
+      for (const ConstantSetting& setting : result.constant_settings) {
+        has_matched[setting.written_at] |= setting.has_matched;
+      }
+    }
+  }
+  for (FileReport& report : reports) {
+    for (Result& result : report.results) {
+      for (Diagnostic& problem : result.problems) {
+        if (const auto setting = has_matched.find(problem.location);
+            setting != has_matched.end() && problem.severity != Severity::error) {
+          problem.severity = setting->second ? Severity::information : Severity::warning;
+        }
+      }
+    }
+  }
+}
+
 class Batch {
  public:
   Batch(Engine& engine, std::vector<FoundFile> files, EvaluationRequest model, BatchCallbacks callbacks)
@@ -18,6 +40,7 @@ class Batch {
   void advance() {
     if (done_ == files_.size()) {
       std::erase_if(reports_, [](const FileReport& report) { return report.results.empty(); });
+      judge_constant_settings(reports_);
       std::exchange(callbacks_.on_done, nullptr)(std::move(reports_));
       return;
     }

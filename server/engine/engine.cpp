@@ -193,7 +193,7 @@ Subscription Engine::analyze(const Target& target, const AnalysisRequest& reques
   }
   // The reflection follows from the SPIR-V, but for names, which make no difference to an analyzer.
   job.key = digest({job.launch->identity, bytes_of(request.module.spirv),
-                    fmt::format("{} {}", request.wave_size, static_cast<int>(request.detail))});
+                    encode(AnalysisRequest{{}, request.pipeline, request.detail})});
   const bool uses_disk = options_.use_disk_cache && job.launch->identity_is_complete && !request.is_probe() &&
                          (urgency == Urgency::batch || target.analyzer->is_slow);
   auto cached = memory_.get(job.key);

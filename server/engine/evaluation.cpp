@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/as_recorded.hpp"
 #include "engine/explain.hpp"
 #include "engine/regression.hpp"
 #include "frontend/file_names.hpp"
@@ -32,14 +33,13 @@ class Evaluation {
     report_.path = request_.path;
     const NameHints hints = hints_from_name(request_.path);
     std::optional<Diagnostic> unreadable;
-    std::string contents;
     try {
-      contents = read_contents(hints);
+      contents_ = read_contents(hints);
     } catch (const Error& error) {
       unreadable = {{request_.path}, Severity::error, DiagnosticCode::analyzer, error.what()};
     }
     ResolvedSettings resolved =
-        engine.project().settings_for(request_.path, hints.language == Language::spirv ? "" : contents);
+        engine.project().settings_for(request_.path, hints.language == Language::spirv ? "" : contents_);
     report_.dependencies = std::move(resolved.config_paths);
     problems_ = std::move(resolved.problems.diagnostics);
     settings_ = resolved.settings;
@@ -57,13 +57,14 @@ class Evaluation {
       variants_.resize(1);
       add_units(variants_.front(), {.units = {unit}});
     } else {
-      compile_variants(resolved.settings, contents);
+      compile_variants(resolved.settings);
     }
   }
 
  private:
   struct VariantState {
     Variant variant;
+    CompileOptions options;
     bool is_compiled = false;
     std::vector<Result> results;
   };
@@ -92,7 +93,7 @@ class Evaluation {
     }
   }
 
-  void compile_variants(const ShaderSettings& project_settings, const std::string& contents) {
+  void compile_variants(const ShaderSettings& project_settings) {
     const std::vector<Variant> all = settings_.variants.value_or(std::vector<Variant>());
     for (const Variant& variant : all) {
       report_.variants.push_back(variant.name);
@@ -100,20 +101,23 @@ class Evaluation {
     const bool has_chosen = std::ranges::count(all, request_.variant, &Variant::name) > 0;
     for (const Variant& variant : all.empty() ? std::vector<Variant>(1) : all) {
       if (!has_chosen || variant.name == request_.variant) {
-        variants_.push_back({variant});
+        variants_.push_back({variant, compile_options(project_settings, variant, request_.flags)});
       }
     }
     for (VariantState& state : variants_) {
-      CompileRequest request{.path = request_.path,
-                             .contents = contents,
-                             .language_id = request_.language_id,
-                             .options = compile_options(project_settings, state.variant, request_.flags),
-                             .keep_lines = request_.keep_lines || request_.explains,
-                             .find_includer = request_.find_includer};
-      steps_.push_back(engine_.compile(std::move(request), request_.urgency, [this, &state](Compilation compilation) {
+      steps_.push_back(engine_.compile(request_for(state), request_.urgency, [this, &state](Compilation compilation) {
         add_units(state, std::move(compilation));
       }));
     }
+  }
+
+  CompileRequest request_for(const VariantState& state) const {
+    return {.path = request_.path,
+            .contents = contents_,
+            .language_id = request_.language_id,
+            .options = state.options,
+            .keep_lines = request_.keep_lines || request_.explains,
+            .find_includer = request_.find_includer};
   }
 
   void add_units(VariantState& state, Compilation compilation) {
@@ -131,8 +135,9 @@ class Evaluation {
     }
     for (Result& result : state.results) {
       if (result.is_pending) {
-        steps_.push_back(inspect(engine_, result, Detail::figures, request_.urgency, request_.pace,
-                                 [this, &result](Analysis analysis) { finish_result(result, std::move(analysis)); }));
+        steps_.push_back(
+            inspect(engine_, result, Detail::figures, request_.urgency, request_.pace,
+                    [this, &state, &result](Analysis analysis) { add_analysis(state, result, std::move(analysis)); }));
       } else {
         judge(result);
       }
@@ -154,7 +159,9 @@ class Evaluation {
                   .needs_stage = unit->needs_stage,
                   .problems = problems_,
                   .budget = rules_for_target(settings_.budget, target.name()),
-                  .wave_size = settings_.wave_size.value_or(0),
+                  .pipeline = {settings_.wave_size.value_or(0), settings_.robust_access.value_or(false)},
+                  .default_constants = unit->default_constants,
+                  .constant_settings = unit->constant_settings,
                   .unit = unit};
     result.problems.insert(result.problems.end(), unit->diagnostics.begin(), unit->diagnostics.end());
     return result;
@@ -169,8 +176,11 @@ class Evaluation {
     }
   }
 
-  void finish_result(Result& result, Analysis analysis) {
-    result.is_pending = false;
+  void add_analysis(const VariantState& state, Result& result, Analysis analysis) {
+    for (const std::string& warning : analysis.warnings) {
+      result.problems.push_back({result.at, Severity::warning, DiagnosticCode::analyzer,
+                                 fmt::format("{} ({})", warning, result.target.name())});
+    }
     result.status = analysis.status;
     if (analysis.status == Status::unsupported) {
       result.problems.push_back({result.at, Severity::warning, DiagnosticCode::analyzer,
@@ -180,6 +190,20 @@ class Evaluation {
     }
     result.analysis = std::move(analysis);
     judge(result);
+    const BaselineEntry* entry = baseline_ ? find_entry(*baseline_, result) : nullptr;
+    if (entry == nullptr || !must_measure_as_recorded(result, *entry)) {
+      finish_result(result);
+      return;
+    }
+    steps_.push_back(measure_as_recorded(engine_, request_for(state), result, *entry, request_.urgency,
+                                         [this, &result, entry](const Analysis& as_recorded) {
+                                           compare_as_recorded(result, *entry, as_recorded, settings_.tolerances);
+                                           finish_result(result);
+                                         }));
+  }
+
+  void finish_result(Result& result) {
+    result.is_pending = false;
     if (request_.explains && result.status == Status::ok) {
       result.is_pending = true;
       steps_.push_back(
@@ -227,6 +251,7 @@ class Evaluation {
   Engine& engine_;
   EvaluationRequest request_;
   std::function<void(FileReport)> on_report_;
+  std::string contents_;
   ShaderSettings settings_;
   std::shared_ptr<const Baseline> baseline_;
   std::vector<Diagnostic> problems_;
@@ -244,7 +269,7 @@ Subscription evaluate(Engine& engine, EvaluationRequest request, std::function<v
 
 Subscription inspect(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
                      std::function<void(Analysis)> on_analyzed) {
-  AnalysisRequest request{result.unit->module, result.wave_size, detail};
+  AnalysisRequest request{result.unit->module, result.pipeline, detail};
   if (needs_lines(detail)) {
     request.module.spirv = result.unit->spirv_with_lines;
   }

@@ -14,6 +14,15 @@ std::optional<int> Explanation::index_of(const std::string& file) const {
   return found == files.end() ? std::nullopt : std::optional(static_cast<int>(found - files.begin()));
 }
 
+std::string Explanation::caveat() const {
+  return pressure.peak_registers == pressure.compilers_peak
+             ? ""
+             : fmt::format(
+                   "Pressure by line is read from the code after spilling, so it is near and not exact: its "
+                   "peak is {}, and the compiler's {}.",
+                   pressure.peak_registers, pressure.compilers_peak);
+}
+
 std::vector<Holder> Explanation::main_holders() const {
   constexpr size_t most = 3;
   std::vector<Holder> holders;

@@ -23,6 +23,8 @@ struct Explanation {
     return {files.at(static_cast<size_t>(at.file)), std::max(at.line, 1)};
   }
 
+  /// A sentence on how far the figures by line are from the compiler's own. Empty if they agree.
+  std::string caveat() const;
   /// The few largest that a source line made.
   std::vector<Holder> main_holders() const;
   /// "line 10", or "noise.glsl:3" if that is not the file being read.

@@ -31,17 +31,46 @@ bool has_lost(const FileReport& report, const BaselineKey& key, const Baseline& 
   return has_target;
 }
 
+Comparison compare_with_entry(const Analysis& now, const BaselineEntry& entry, const Tolerances& tolerances) {
+  const bool is_restated = entry.method == Method::first && now.occupancy;
+  return compare(now.metrics,
+                 is_restated
+                     ? with_occupancy_restated(entry.metrics, *now.occupancy, now.metrics, now.first_method_waves)
+                     : entry.metrics,
+                 tolerances);
+}
+
 }  // namespace
 
-void compare_with_baseline(Result& result, const Baseline& baseline, const Tolerances& tolerances) {
+const BaselineEntry* find_entry(const Baseline& baseline, const Result& result) {
   const auto found = baseline.entries.find(key_of(result, baseline));
-  if (found == baseline.entries.end()) {
-    result.comparison = result.status == Status::ok ? std::optional(Comparison{Standing::added}) : std::nullopt;
+  return found == baseline.entries.end() ? nullptr : &found->second;
+}
+
+void compare_as_recorded(Result& result, const BaselineEntry& entry, const Analysis& as_recorded,
+                         const Tolerances& tolerances) {
+  if (as_recorded.status != Status::ok) {
     return;
   }
-  const BaselineEntry& entry = found->second;
+  result.comparison = compare_with_entry(as_recorded, entry, tolerances);
+  if (as_recorded.metrics.values != result.metrics().values) {
+    result.analysis.notes.emplace_back(
+        "The baseline is from an earlier way of measuring, and was compared in that way. `check --update-baseline` "
+        "records today's figures.");
+  }
+}
+
+void compare_with_baseline(Result& result, const Baseline& baseline, const Tolerances& tolerances) {
+  const BaselineEntry* found = find_entry(baseline, result);
+  if (found == nullptr) {
+    result.comparison = result.status == Status::ok
+                            ? std::optional(Comparison{.standing = Standing::added, .now = result.metrics()})
+                            : std::nullopt;
+    return;
+  }
+  const BaselineEntry& entry = *found;
   const bool has_other_driver = entry.compiler != result.analysis.compiler;
-  result.comparison = {Standing::not_compared, entry.metrics};
+  result.comparison = {Standing::not_compared, entry.metrics, result.metrics()};
   if (result.status == Status::unsupported) {
     result.problems.push_back(
         {result.at, Severity::warning, DiagnosticCode::regression,
@@ -56,7 +85,7 @@ void compare_with_baseline(Result& result, const Baseline& baseline, const Toler
                      has_other_driver ? entry.compiler : entry.frontend,
                      has_other_driver ? result.analysis.compiler : result.frontend)});
   } else if (result.status == Status::ok) {
-    result.comparison = compare(result.metrics(), entry.metrics, tolerances);
+    result.comparison = compare_with_entry(result.analysis, entry, tolerances);
   }
 }
 

@@ -11,6 +11,11 @@ namespace shadergauge {
 /// Sets the result's comparison. A baseline from another compiler version becomes a problem of the configuration.
 void compare_with_baseline(Result& result, const Baseline& baseline, const Tolerances& tolerances);
 
+const BaselineEntry* find_entry(const Baseline& baseline, const Result& result);
+/// Sets the comparison from other figures than the result's own: see `measure_as_recorded`.
+void compare_as_recorded(Result& result, const BaselineEntry& entry, const Analysis& as_recorded,
+                         const Tolerances& tolerances);
+
 /// What a run has looked at, which says whether an entry with no result is gone or was only left out.
 struct Coverage {
   std::vector<fs::path> folders;  ///< Those that were searched for shaders.

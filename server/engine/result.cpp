@@ -49,6 +49,14 @@ std::string Result::tag() const {
   return (variant == Variant().name ? "" : variant + ", ") + target.short_name();
 }
 
+std::string describe_default_constants(const Result& result) {
+  std::vector<std::string> parts;
+  for (const DefaultConstant& constant : result.default_constants) {
+    parts.push_back(fmt::format("{} = {}", constant.key(), constant.value));
+  }
+  return join(parts, ", ");
+}
+
 Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding) {
   std::string message = describe_finding(finding, result.register_word());
   if (!finding.value) {
@@ -67,7 +75,7 @@ Diagnostic regression_diagnostic(const Result& result) {
   std::vector<std::string> changes;
   for (const Metric metric : result.comparison->regressions) {
     changes.push_back(label_of(metric, result.register_word()) + " " +
-                      describe_change(metric, result.metrics(), result.comparison->before));
+                      describe_change(metric, result.comparison->now, result.comparison->before));
   }
   Diagnostic diagnostic =
       warning_on(result, DiagnosticCode::regression, "regression against the baseline: " + join(changes, ", "));

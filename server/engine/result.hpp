@@ -25,7 +25,9 @@ struct Result {
   std::vector<BudgetRule> budget;
   std::vector<BudgetFinding> findings;
   std::optional<Comparison> comparison;  ///< With the baseline, if there is one.
-  int wave_size = 0;                     ///< As configured.
+  PipelineOptions pipeline;
+  std::vector<DefaultConstant> default_constants;
+  std::vector<ConstantSetting> constant_settings;
   std::shared_ptr<const CompiledUnit> unit;
   std::shared_ptr<const Explanation> explanation;  ///< Null until it has been asked for.
 
@@ -41,6 +43,9 @@ struct Result {
   /// "gfx1201", or "high, gfx1201" for a variant.
   std::string tag() const;
 };
+
+/// "TILE = 16, 3 = true". Empty if every specialization constant is set.
+std::string describe_default_constants(const Result& result);
 
 Diagnostic budget_diagnostic(const Result& result, const BudgetFinding& finding);
 /// The result must have regressed.

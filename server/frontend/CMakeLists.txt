@@ -4,10 +4,11 @@ shadergauge_library(frontend
   USES sg_model)
 
 shadergauge_library(frontend_worker
-  SOURCES worker/dxc.cpp worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
-          worker/includer_search.cpp worker/languages.cpp worker/reflection.cpp worker/sources.cpp worker/spirv.cpp
-          worker/spirv_file.cpp worker/spirv_tools.cpp worker/unit.cpp
-  USES sg_frontend spirv-cross-core ${GLSLANG_LIBRARIES})
+  SOURCES spirv/constants.cpp spirv/index.cpp spirv/interface.cpp spirv/reflection.cpp spirv/tools.cpp spirv/words.cpp
+          worker/dxc.cpp worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
+          worker/includer_search.cpp worker/languages.cpp worker/sources.cpp worker/specialization.cpp
+          worker/spirv_file.cpp worker/unit.cpp
+  USES sg_frontend ${GLSLANG_LIBRARIES})
 shadergauge_program(shadergauge-frontend libexec/shadergauge SOURCES worker/main.cpp USES sg_frontend_worker)
 
 set(private_libraries ${PROJECT_BINARY_DIR}/libexec/shadergauge/lib)

@@ -7,6 +7,7 @@
 
 #include "model/diagnostic.hpp"
 #include "model/module.hpp"
+#include "model/pipeline_options.hpp"
 #include "system/launch.hpp"
 
 namespace shadergauge {
@@ -31,9 +32,11 @@ struct CompileOptions {
   std::map<std::string, Setting> constants;  ///< Specialization constants, by name or by id.
   bool strict_vulkan = false;
   HlslCompiler hlsl_compiler = HlslCompiler::automatic;
+  Method method = Method::current;
 
   void serialize(auto& archive) {
-    archive(language, stage, entries, include_dirs, include_map, defines, constants, strict_vulkan, hlsl_compiler);
+    archive(language, stage, entries, include_dirs, include_map, defines, constants, strict_vulkan, hlsl_compiler,
+            method);
   }
 };
 
@@ -50,6 +53,25 @@ struct CompileRequest {
   void serialize(auto& archive) { archive(path, contents, language_id, options, buffers, keep_lines, find_includer); }
 };
 
+/// A specialization constant that nothing has set.
+struct DefaultConstant {
+  uint32_t id = 0;
+  std::string name;  ///< Empty if it has none.
+  std::string value;
+
+  /// What sets it in a configuration.
+  std::string key() const { return name.empty() ? std::to_string(id) : name; }
+  void serialize(auto& archive) { archive(id, name, value); }
+};
+
+/// An entry of `constants` that applied to a unit.
+struct ConstantSetting {
+  Location written_at;
+  bool has_matched = false;
+
+  void serialize(auto& archive) { archive(written_at, has_matched); }
+};
+
 struct CompiledUnit {
   Language language = Language::glsl;
   std::optional<Stage> stage;
@@ -64,9 +86,12 @@ struct CompiledUnit {
   /// The same code with line information, if it was asked for. Its files are named `@N`, N being an index of `files`.
   SpirV spirv_with_lines;
   std::vector<std::string> files;
+  std::vector<DefaultConstant> default_constants;
+  std::vector<ConstantSetting> constant_settings;
 
   void serialize(auto& archive) {
-    archive(language, stage, entry, at, status, needs_stage, diagnostics, frontend, module, spirv_with_lines, files);
+    archive(language, stage, entry, at, status, needs_stage, diagnostics, frontend, module, spirv_with_lines, files,
+            default_constants, constant_settings);
   }
 };
 

@@ -91,6 +91,12 @@ std::vector<std::string> remarks_on(const Result& result) {
                           escape_markdown(explanation->describe_line(explanation->pressure.peak_at, result.at.file)),
                           explanation->describe_peak(result.register_word(), result.at.file, Markup::markdown))
             : escape_markdown(explanation->unavailable));
+    if (const std::string caveat = explanation->caveat(); !caveat.empty()) {
+      remarks.push_back(caveat);
+    }
+  }
+  if (const std::string constants = describe_default_constants(result); !constants.empty()) {
+    remarks.push_back(fmt::format("Specialization constants left at their defaults: {}.", code_span(constants)));
   }
   if (const std::string mix = instruction_mix(result.analysis); !mix.empty()) {
     remarks.push_back(fmt::format("Instructions: {}.", mix));
@@ -142,7 +148,7 @@ std::string entry_markdown(const ShownEntry& entry, const FileReport& report) {
       text += fmt::format("- {}\n", remark);
     }
     text += "\n";
-    needs_caution = needs_caution || result.metrics().limited_by > Limiter::none;
+    needs_caution = needs_caution || result.metrics().is_limited();
   }
   for (const Result& result : report.results) {
     if (result.entry == first.entry && !result.analysis.reason.empty()) {

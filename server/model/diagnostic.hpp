@@ -27,7 +27,7 @@ struct Location {
   int column = 1;
   int length = 0;  ///< 0: to the end of the line.
 
-  bool operator==(const Location&) const = default;
+  auto operator<=>(const Location&) const = default;
   void serialize(auto& archive) { archive(file, line, column, length); }
 };
 

@@ -66,11 +66,25 @@ struct Slot {
 /// One side of a stage: what it reads or what it writes.
 struct Interface {
   std::vector<Slot> slots;
+  std::vector<Slot> unread_slots;  ///< Inputs that are declared and never read.
   bool point_size = false;
   uint32_t clip_distances = 0;
   uint32_t cull_distances = 0;
 
-  void serialize(auto& archive) { archive(slots, point_size, clip_distances, cull_distances); }
+  void serialize(auto& archive) { archive(slots, unread_slots, point_size, clip_distances, cull_distances); }
+};
+
+enum class MatrixUse : uint8_t { a, b, accumulator };
+
+/// A type of cooperative matrix that a subgroup holds.
+struct CooperativeMatrix {
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  MatrixUse use = MatrixUse::a;
+  bool is_integer = false;
+  uint32_t bits = 0;
+
+  void serialize(auto& archive) { archive(rows, columns, use, is_integer, bits); }
 };
 
 struct Reflection {
@@ -78,13 +92,17 @@ struct Reflection {
   uint32_t push_constant_bytes = 0;
   uint64_t shared_bytes = 0;  ///< Of the shared variables that the code uses, with no padding.
   uint32_t ray_payload_bytes = 0;
+  uint64_t task_payload_bytes = 0;
   Interface inputs;
   Interface outputs;
   std::array<uint32_t, 3> workgroup{};
   uint32_t input_vertices = 3;   ///< Of a geometry shader's primitive, or a tessellation stage's patch.
-  uint32_t output_vertices = 0;  ///< Of a tessellation control shader's patch.
+  uint32_t output_vertices = 0;  ///< Of a tessellation control shader's patch, or of a mesh.
+  uint32_t output_primitives = 0;
   bool has_tessellation_domain = false;
   bool uses_samples = false;  ///< With one sample, a driver would fold away a part of the shader.
+  bool has_default_constants = false;
+  std::vector<CooperativeMatrix> cooperative_matrices;
   std::vector<std::string> capabilities;
   std::vector<std::string> extensions;
 
@@ -93,8 +111,9 @@ struct Reflection {
     return std::find(capabilities.begin(), capabilities.end(), name) != capabilities.end();
   }
   void serialize(auto& archive) {
-    archive(bindings, push_constant_bytes, shared_bytes, ray_payload_bytes, inputs, outputs, workgroup, input_vertices,
-            output_vertices, has_tessellation_domain, uses_samples, capabilities, extensions);
+    archive(bindings, push_constant_bytes, shared_bytes, ray_payload_bytes, task_payload_bytes, inputs, outputs,
+            workgroup, input_vertices, output_vertices, output_primitives, has_tessellation_domain, uses_samples,
+            has_default_constants, cooperative_matrices, capabilities, extensions);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cost/metrics.hpp"
+#include "model/pipeline_options.hpp"
 #include "system/files.hpp"
 
 namespace shadergauge {
@@ -23,6 +24,7 @@ struct BaselineEntry {
   std::string compiler;
   std::string frontend;  ///< Empty for a SPIR-V file.
   Metrics metrics;
+  Method method = Method::current;
   /// As it was read, so that an update keeps what a later release has added to the entries that it leaves alone.
   std::string original;
 };

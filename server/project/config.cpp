@@ -208,6 +208,7 @@ Keys shader_keys(TomlReader& reader, ShaderSettings& settings) {
          settings.hlsl_compiler = static_cast<HlslCompiler>(choice_of(node, {"auto", "glslang", "dxc"}));
        }},
       {"wave_size", [&](Node node) { settings.wave_size = wave_size_of(node); }},
+      {"robust_access", [&](Node node) { settings.robust_access = boolean_of(node); }},
       {"include_dirs", [&](Node node) { read_include_dirs(reader, node, settings.include_dirs); }},
       {"include_map",
        [&](Node node) {

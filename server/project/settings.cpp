@@ -29,6 +29,7 @@ void overlay(ShaderSettings& settings, const ShaderSettings& later) {
   replace(&ShaderSettings::strict_vulkan);
   replace(&ShaderSettings::hlsl_compiler);
   replace(&ShaderSettings::wave_size);
+  replace(&ShaderSettings::robust_access);
   replace(&ShaderSettings::variants);
   replace(&ShaderSettings::baseline);
   merge(&ShaderSettings::tolerances);

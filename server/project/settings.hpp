@@ -27,6 +27,7 @@ struct ShaderSettings {
   std::optional<bool> strict_vulkan;
   std::optional<HlslCompiler> hlsl_compiler;
   std::optional<int> wave_size;
+  std::optional<bool> robust_access;
   std::vector<std::string> include_dirs;
   std::map<std::string, std::string> include_map;
   std::map<std::string, std::string> defines;

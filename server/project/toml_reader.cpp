@@ -104,6 +104,13 @@ std::string string_of(const toml::node& node) {
   return node.as_string()->get();
 }
 
+bool boolean_of(const toml::node& node) {
+  if (!node.is_boolean()) {
+    throw Error("expected true or false, with no quotes");
+  }
+  return node.as_boolean()->get();
+}
+
 double amount_of(const toml::node& node) {
   const auto value = node.is_number() ? node.value<double>() : std::nullopt;
   if (!value || !std::isfinite(*value) || *value < 0) {

@@ -48,6 +48,7 @@ class TomlReader {
 
 /// These throw Error for a value of another type.
 std::string string_of(const toml::node& node);
+bool boolean_of(const toml::node& node);
 double amount_of(const toml::node& node);
 /// The index of the node's string among the choices.
 size_t choice_of(const toml::node& node, const std::vector<std::string>& choices);

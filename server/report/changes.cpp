@@ -25,7 +25,7 @@ std::vector<Change> changes_of(const Run& run) {
   for (const Result& result : run.results) {
     if (result.comparison) {
       changes.push_back({result.comparison->standing, unit_name(result, run.base), result.target.name(),
-                         result.comparison->before, result.metrics()});
+                         result.comparison->before, result.comparison->now});
     }
   }
   for (const RemovedResult& removed : run.removed) {

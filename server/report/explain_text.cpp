@@ -59,7 +59,8 @@ std::string peak_text(const Result& result, bool colour) {
     text += fmt::format("  {}\n", printable(explanation.describe_holder(pressure.holders[index], result.at.file)));
     rest -= pressure.holders[index].registers;
   }
-  return rest > 0 ? text + fmt::format("  {} from other lines\n", rest) : text;
+  text += rest > 0 ? fmt::format("  {} from other lines\n", rest) : "";
+  return explanation.caveat().empty() ? text : text + explanation.caveat() + "\n";
 }
 
 }  // namespace
@@ -82,7 +83,13 @@ std::string explain_text(const std::vector<Result>& results, const Project& proj
         !occupancy.empty()) {
       text += fmt::format("Occupancy: {}.\n", occupancy);
     }
-    if (result.metrics().limited_by > Limiter::none) {
+    if (const std::string constants = describe_default_constants(result); !constants.empty()) {
+      text += fmt::format("Specialization constants left at their defaults: {}.\n", printable(constants));
+    }
+    for (const std::string& note : result.analysis.notes) {
+      text += printable(note) + "\n";
+    }
+    if (result.metrics().is_limited()) {
       text += paint(occupancy_caution, Colour::dim, colour) + "\n";
     }
     sections.push_back(std::move(text));

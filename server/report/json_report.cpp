@@ -34,6 +34,9 @@ void add_explanation(Json& json, const Explanation& explanation, const fs::path&
     json["notes"].push_back(explanation.unavailable);
     return;
   }
+  if (const std::string caveat = explanation.caveat(); !caveat.empty()) {
+    json["notes"].push_back(caveat);
+  }
   const auto place = [&](const SourceLine& at) {
     return Json{{"file", relative_name(explanation.location_of(at).file, base)},
                 {"line", explanation.location_of(at).line}};
@@ -95,6 +98,12 @@ Json result_json(const Result& result, const std::vector<Diagnostic>& diagnostic
   }
   for (const std::string& note : result.analysis.notes) {
     json["notes"].push_back(note);
+  }
+  for (const DefaultConstant& constant : result.default_constants) {
+    Json& entry = json["default_constants"].emplace_back(Json{{"id", constant.id}, {"value", constant.value}});
+    if (!constant.name.empty()) {
+      entry["name"] = constant.name;
+    }
   }
   if (result.explanation) {
     add_explanation(json, *result.explanation, base);

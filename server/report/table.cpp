@@ -92,7 +92,7 @@ Table figures_table(const std::vector<const Result*>& results, const fs::path& b
       table.columns.push_back({metric == Metric::peak_registers ? "Live" : label_of(metric, word), true});
     }
   }
-  const bool shows_limiter = any([](const Metrics& metrics) { return metrics.limited_by > Limiter::none; });
+  const bool shows_limiter = any([](const Metrics& metrics) { return metrics.is_limited(); });
   if (shows_limiter) {
     table.columns.push_back({"Limited by"});
   }
@@ -106,7 +106,7 @@ Table figures_table(const std::vector<const Result*>& results, const fs::path& b
       row.cells.push_back(figure_cell(result->metrics(), metric));
     }
     if (shows_limiter) {
-      row.cells.push_back(describe_limiter(result->metrics().limited_by.value_or(Limiter::none), word));
+      row.cells.push_back(describe_limiters(result->metrics(), word));
     }
     table.rows.push_back(std::move(row));
   }

@@ -196,6 +196,10 @@ std::string code_span(std::string_view text) {
   return trim(text).empty() || contains(text, "`") ? escape_markdown(text) : "`" + printable(text) + "`";
 }
 
+bool is_misspelling(std::string_view word, std::string_view other) {
+  return word.size() < 100 && other.size() < 100 && edit_distance(lower_case(word), lower_case(other)) <= 2;
+}
+
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
   const std::string wanted = lower_case(name.substr(0, 100));
   const auto distance = [&](const std::string& candidate) { return edit_distance(wanted, lower_case(candidate)); };

@@ -36,6 +36,8 @@ std::string printable(std::string_view text);
 std::string escape_markdown(std::string_view text);
 /// A name as Markdown code.
 std::string code_span(std::string_view text);
+/// Whether the two differ in no more than letter case and two characters.
+bool is_misspelling(std::string_view word, std::string_view other);
 /// " Did you mean 'x'?" with the candidate nearest to `name`.
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates);
 

@@ -35,7 +35,7 @@ Shader prepare(Project& project, const fs::path& path) {
   const ShaderSettings settings = project.settings_for(path, request.contents).settings;
   request.options = compile_options(settings, {}, {});
   const CompiledUnit unit = compile(request, {}).units.front();
-  return {request, unit, encode(AnalysisRequest{unit.module, settings.wave_size.value_or(0)})};
+  return {request, unit, encode(AnalysisRequest{unit.module, {settings.wave_size.value_or(0)}})};
 }
 
 std::optional<double> time_if_successful(const auto& work) {

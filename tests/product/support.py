@@ -13,6 +13,7 @@ from pathlib import Path
 from lsp_client import PATIENCE, Client
 
 REPOSITORY = Path(__file__).resolve().parents[2]
+CASES = REPOSITORY / "tests/cases"
 PROGRAM = Path(os.environ.get("SHADERGAUGE", REPOSITORY / "build/bin/shadergauge"))
 
 
@@ -98,6 +99,10 @@ class ProjectTest(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+    def copy_case(self, name):
+        """Returns its name in the project."""
+        return self.write(Path(name).name, (CASES / name).read_bytes()).name
 
     def run_program(self, *arguments, status=None, under=(), **options):
         done = subprocess.run(

@@ -199,4 +199,44 @@ class ReleasedFormats(BaselineTest):
             {tuple(map(result.get, key)) for result in results if result["file"] != "extra.comp"},
             {tuple(map(entry.get, key)) for entry in stored},
         )
-        self.assertEqual([result["diagnostics"] for result in results], [[]] * len(results))
+        messages = {found["message"] for result in results for found in result["diagnostics"]}
+        self.assertEqual(messages, {"'0' matches no specialization constant of sum.hlsl."})
+
+
+class FirstMethodTest(ProjectTest):
+    """tests/stored/method-1 was recorded under the first rules of occupancy, with the first pipelines."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(REPOSITORY / "tests/stored/method-1", self.root, dirs_exist_ok=True)
+        # The compilers' versions move, and figures from another version are never compared.
+        today = {result["target"]: result for result in self.results("nvk_small_group.comp")}
+        stored = json.loads((self.root / "base.json").read_text())
+        for entry in stored["results"]:
+            entry.update({key: today[entry["target"]][key] for key in ("compiler", "frontend")})
+        self.stored = json.dumps(stored)
+        self.write("base.json", self.stored)
+
+    def edited(self, name, old, new, *arguments):
+        self.write(name, (self.root / name).read_text().replace(old, new))
+        (result,) = self.results(name, *arguments, status=1)
+        self.assertEqual(result["baseline"]["status"], "regressed")
+        return result["diagnostics"][-1]["message"]
+
+    def test_unchanged_shaders_pass_and_the_file_is_left_alone(self):
+        results = [result for result in self.results(status=0) if result["status"] == "ok"]
+        self.assertEqual({result["baseline"]["status"] for result in results}, {"unchanged"})
+        self.assertEqual((self.root / "base.json").read_text(), self.stored)
+        self.run_program("check", "--update-baseline", status=0)
+        self.assertEqual(
+            {entry["method"] for entry in json.loads((self.root / "base.json").read_text())["results"]}, {2}
+        )
+        self.assertFalse(
+            [note for result in self.results(status=0) for note in result.get("notes", []) if "baseline" in note]
+        )
+
+    def test_real_regressions_still_fail(self):
+        self.assertIn("Occupancy 25% → 12.5%", self.edited("cu_mode.comp", "6144", "9000", "-t", "steam-deck"))
+        self.assertIn("Occupancy", self.edited("nvk_small_group.comp", "=32", "=704", "-t", "gfx1201"))
+        more = "gl_Position=m*m*m*p; o=sin(m*m*n);"
+        self.assertIn("ISA size", self.edited("point_size.vert", "gl_Position=m*p; o=n;", more, "-t", "steam-deck"))

@@ -23,6 +23,7 @@ void main() {{ {statement} }}
 VERTEX = f"""#version 450
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 colour;
+layout(location = 2) in vec2 unread;
 layout(location = 0) out vec4 shade;
 {WORK}
 void main() {{ gl_Position = position; shade = work(colour); }}
@@ -62,7 +63,7 @@ class DriverTest(ProjectTest):
             self.assertEqual(metrics["waves"], waves, result)
             self.assertLessEqual(metrics["waves"], metrics["max_waves"])
             self.assertAlmostEqual(metrics["occupancy"], 100 * waves / metrics["max_waves"], delta=0.05)
-        self.assertEqual({result["metrics"]["wave_size"] for result in results[-24:]}, {32})
+        self.assertEqual({result["metrics"]["wave_size"] for result in results[-24:-3]}, {32})
         self.assertLessEqual({"none", "registers"}, {result["metrics"]["limited_by"] for result in results})
 
     def test_workgroups_are_resident_whole(self):

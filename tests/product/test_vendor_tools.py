@@ -135,6 +135,10 @@ class MaliocTest(ToolTest):
         self.assertEqual(result["statistics"]["Position.total_cycles.load_store"], 6)
         self.assertEqual(result["statistics"]["Varying.total_cycles.arith_total"], 2.25)
 
+    def test_scratch_holds_the_whole_stack_where_the_report_has_it(self):
+        metrics = self.with_fault("stack", *MALI, status=0)["metrics"]
+        self.assertEqual((metrics["scratch_bytes"], metrics["spills"]), (64, 0))
+
     def test_faults(self):
         self.assertNotIn("occupancy", self.with_fault("old", *MALI, status=0)["metrics"])
         for fault, target, status, cause in [

@@ -12,6 +12,7 @@ PRODUCER = {"name": "malioc", "version": [8, 6, 0]}
 def variant(name, registers, occupancy, spilled, cycles):
     properties = {"work_registers_used": registers, "uniform_registers_used": 10, "has_stack_spilling": spilled > 0}
     properties |= {"stack_spill_bytes": spilled} | ({} if FAULT == "old" else {"thread_occupancy": occupancy})
+    properties |= {"stack_size": spilled + 64} if FAULT == "stack" else {}
     return {
         "name": name,
         "properties": [{"name": key, "value": value} for key, value in properties.items()],

@@ -1,19 +1,60 @@
 #include <doctest/doctest.h>
 
-#include "cost/occupancy.hpp"
+#include <random>
+
+#include "cost/hardware.hpp"
 #include "cost/wording.hpp"
 
 using namespace shadergauge;
 
 namespace {
 
+Core core_for(const char* gpu, const ResourceUse& use) {
+  return amd_core(amd_hardware(gpu).value(), use.wave_size, use.shared_bytes > 0 ? AmdMode::cu : AmdMode::wgp);
+}
+
 Metrics metrics_for(const char* gpu, const ResourceUse& use, double isa_bytes = 1480) {
   Metrics metrics;
-  metrics[Metric::registers] = use.vgprs;
-  metrics[Metric::scalar_registers] = use.sgprs;
+  metrics[Metric::registers] = use.registers;
+  metrics[Metric::scalar_registers] = use.scalar_registers;
   metrics[Metric::isa_bytes] = isa_bytes;
-  add_occupancy(metrics, amd_hardware(gpu).value(), use);
+  add_occupancy(metrics, {core_for(gpu, use), use}, use);
   return metrics;
+}
+
+int& amount_of(ResourceUse& use, Limiter resource) {
+  return resource == Limiter::registers          ? use.registers
+         : resource == Limiter::scalar_registers ? use.scalar_registers
+         : resource == Limiter::lds              ? use.shared_bytes
+                                                 : use.workgroup_threads;
+}
+
+void check_advice(const Core& core, const ResourceUse& use) {
+  Metrics metrics;
+  add_occupancy(metrics, {core, use}, use);
+  const double waves = *metrics[Metric::waves];
+  REQUIRE(metrics.is_limited() == (waves < core.wave_slots));
+  if (!metrics.is_limited()) {
+    return;
+  }
+  REQUIRE(metrics.next_step);
+  ResourceUse advised = use;
+  for (const ResourceChange& change : metrics.next_step->changes) {
+    amount_of(advised, change.resource) = change.amount;
+  }
+  REQUIRE(count_waves(core, advised) == metrics.next_step->waves);
+  REQUIRE(metrics.next_step->waves > waves);
+  // No cut can be smaller, and however far all the others fall, each named resource is still needed.
+  for (const ResourceChange& change : metrics.next_step->changes) {
+    ResourceUse other = advised;
+    ++amount_of(other, change.resource);
+    REQUIRE((change.resource == Limiter::workgroup_size || count_waves(core, other) <= waves));
+    other.registers = other.scalar_registers = 1;
+    other.shared_bytes = std::min(use.shared_bytes, 1);
+    ResourceUse unchanged = use;
+    amount_of(other, change.resource) = amount_of(unchanged, change.resource);
+    REQUIRE(count_waves(core, other) <= waves);
+  }
 }
 
 std::string advice(const char* gpu, const ResourceUse& use) {
@@ -48,8 +89,8 @@ TEST_CASE("occupancy matches what LLVM's occupancy-levels.ll expects") {
     for (size_t column = 0; column < columns.size(); ++column) {
       CAPTURE(row[0]);
       CAPTURE(column);
-      CHECK(compute_occupancy(amd_hardware(columns[column].first).value(), {columns[column].second, row[0]}).waves ==
-            row[column + 1]);
+      const auto [gpu, wave_size] = columns[column];
+      CHECK(metrics_for(gpu, {wave_size, row[0]})[Metric::waves] == row[column + 1]);
     }
   }
 }
@@ -57,11 +98,31 @@ TEST_CASE("occupancy matches what LLVM's occupancy-levels.ll expects") {
 TEST_CASE("occupancy names its limit and the next step") {
   CHECK(advice("gfx1201", {64, 24}) == "16 of 16 waves");
   CHECK(advice("gfx1201", {64, 60}) == "12 of 16 waves, limited by VGPRs; 48 or fewer gives 16");
-  CHECK(advice("gfx1201", {64, 24, 0, 32768, 256}) == "4 of 16 waves, limited by LDS; 25600 bytes or fewer gives 5");
+  CHECK(advice("gfx1201", {64, 24, 0, 32768, 256}) == "4 of 16 waves, limited by LDS; 21504 bytes or fewer gives 6");
+  CHECK(advice("gfx1030", {64, 128, 0, 32768, 256}) ==
+        "4 of 16 waves, limited by LDS and VGPRs together; 21504 bytes or fewer with 80 VGPRs or fewer gives 6");
   CHECK(advice("gfx900", {64, 24, 96}) == "8 of 10 waves, limited by SGPRs; 80 or fewer gives 10");
   CHECK(advice("gfx900", {64, 24, 16, 0, 1024}) == "8 of 10 waves, limited by workgroup size; 832 threads gives 10");
   // Registers would allow 7 waves, but a workgroup of 16 waves is resident whole or not at all.
   CHECK(advice("gfx1030", {64, 72, 0, 0, 1024}) == "4 of 16 waves, limited by VGPRs; 64 or fewer gives 8");
+}
+
+TEST_CASE("advice comes true, and less of anything else does not help") {
+  std::mt19937 random(11);
+  const auto up_to = [&](int most) { return static_cast<int>(random() % static_cast<unsigned>(most)) + 1; };
+  for (int round = 0; round < 600; ++round) {
+    ResourceUse use{32 * up_to(2), up_to(128), up_to(100), up_to(3) == 1 ? 0 : up_to(32768), up_to(up_to(1024))};
+    CAPTURE(round);
+    for (const char* gpu : {"gfx1010", "gfx1033", "gfx1201"}) {
+      check_advice(core_for(gpu, use), use);
+    }
+    use.wave_size = 64;
+    check_advice(core_for("gfx900", use), use);
+    check_advice(adreno_core("a750", 64).value(), use);
+    use.wave_size = 32;
+    check_advice(nvidia_core("sm86").value(), use);
+    check_advice(apple_core(), use);
+  }
 }
 
 TEST_CASE("summaries") {

@@ -71,6 +71,10 @@ Metrics metrics_of(const std::vector<Statistic>& statistics) {
     metrics[Metric::scratch_bytes] = spilled;
     metrics[Metric::spills] = std::ceil(*spilled / 4);
   }
+  // Newer releases also give the whole stack, which holds indexed arrays beside the spills.
+  if (const auto stack = find_statistic(statistics, "stack_size")) {
+    metrics[Metric::scratch_bytes] = std::max(*stack, spilled.value_or(0));
+  }
   for (const Statistic& statistic : statistics) {
     if (statistic.name.starts_with("total_cycles.")) {
       metrics[Metric::cycles] = std::max(statistic.value, metrics[Metric::cycles].value_or(0));
@@ -123,8 +127,8 @@ void analyze(const std::string& program, const std::string& gpu, const AnalysisR
     return;
   }
   const Module& module = request.module;
-  if (request.wave_size != 0) {
-    throw Unsupported(fmt::format("Mali GPUs have no wave{}", request.wave_size));
+  if (request.pipeline.wave_size != 0) {
+    throw Unsupported(fmt::format("Mali GPUs have no wave{}", request.pipeline.wave_size));
   }
   const fs::path input = folder.path() / "in.spv";
   write_file(input, bytes_of(module.spirv));
@@ -138,6 +142,7 @@ void analyze(const std::string& program, const std::string& gpu, const AnalysisR
     throw Unsupported("malioc cannot compile this shader: " + excerpt_of(join(errors, "\n")));
   }
   read_variants(shader.at("variants"), analysis);
+  warn_of_robust_access("malioc", request, analysis);
 } catch (const json::exception& error) {
   throw Error("malioc wrote a report that does not parse: " + excerpt_of(error.what()));
 }

@@ -38,9 +38,10 @@ class Rga {
     if (!compile(request, Sharing::shared, analysis)) {
       compile(request, Sharing::alone, analysis);
     }
-    if (request.wave_size != 0 && analysis.metrics[Metric::wave_size] != request.wave_size) {
-      throw Unsupported(fmt::format("RGA cannot be told to use wave{}", request.wave_size));
+    if (request.pipeline.wave_size != 0 && analysis.metrics[Metric::wave_size] != request.pipeline.wave_size) {
+      throw Unsupported(fmt::format("RGA cannot be told to use wave{}", request.pipeline.wave_size));
     }
+    warn_of_robust_access("RGA", request, analysis);
   }
 
  private:
@@ -148,12 +149,12 @@ class Rga {
       return;
     }
     // RGA does not print the wave size, but from 2.12 the granularity of its allocation gives it away.
-    if (!hardware->is_rdna || (is_at_least(2, 12) && live.granularity == hardware->wave64_granule)) {
+    if (!hardware->is_rdna() || (is_at_least(2, 12) && live.granularity == hardware->wave64_granule)) {
       metrics[Metric::wave_size] = 64;
     } else if (is_at_least(2, 12) && live.granularity == 2 * hardware->wave64_granule) {
       metrics[Metric::wave_size] = 32;
     }
-    add_amd_occupancy(metrics, *hardware, module);
+    add_amd_occupancy(analysis, *hardware, module);
   }
 
   std::string program_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/worker/spirv.hpp"
+#include "frontend/spirv/words.hpp"
 #include "system/error.hpp"
 #include "system/host.hpp"
 #include "system/limits.hpp"

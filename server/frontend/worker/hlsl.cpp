@@ -2,11 +2,11 @@
 
 #include "frontend/detection.hpp"
 #include "frontend/hlsl_entries.hpp"
+#include "frontend/spirv/tools.hpp"
+#include "frontend/spirv/words.hpp"
 #include "frontend/worker/dxc.hpp"
 #include "frontend/worker/hlsl_dialect.hpp"
 #include "frontend/worker/languages.hpp"
-#include "frontend/worker/spirv.hpp"
-#include "frontend/worker/spirv_tools.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
 #include "system/text.hpp"

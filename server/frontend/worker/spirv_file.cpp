@@ -1,5 +1,5 @@
+#include "frontend/spirv/words.hpp"
 #include "frontend/worker/languages.hpp"
-#include "frontend/worker/spirv.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
 

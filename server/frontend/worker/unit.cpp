@@ -2,42 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "frontend/worker/reflection.hpp"
-#include "frontend/worker/spirv.hpp"
-#include "frontend/worker/spirv_tools.hpp"
+#include "frontend/spirv/interface.hpp"
+#include "frontend/spirv/reflection.hpp"
+#include "frontend/spirv/tools.hpp"
+#include "frontend/spirv/words.hpp"
+#include "frontend/worker/specialization.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
 namespace {
-
-/// A constant that the module lacks is no mistake: one block of configuration covers many shaders.
-bool apply_constants(CompiledUnit& unit, SpirV& spirv, const CompileOptions& options) {
-  for (const auto& [name, setting] : options.constants) {
-    try {
-      specialize(spirv, name, setting.value);
-    } catch (const Error& error) {
-      refuse(unit, Status::failed, fmt::format("the specialization constant {} {}", name, error.what()),
-             DiagnosticCode::config);
-      if (!setting.written_at.file.empty()) {
-        unit.diagnostics.back().location = setting.written_at;
-      }
-      return false;
-    }
-  }
-  return true;
-}
-
-std::string declared_extensions(const SpirV& spirv) {
-  std::vector<std::string> names;
-  for (const Instruction& instruction : instructions_of(spirv)) {
-    if (instruction.operation == spv::OpExtension) {
-      names.push_back(instruction.string_at(1));
-    }
-  }
-  return names.empty() ? "" : ", which uses " + join(names, ", ");
-}
 
 void refuse_invalid(CompiledUnit& unit, const std::string& invalidity) {
   if (unit.language == Language::spirv) {
@@ -90,7 +65,9 @@ void refuse_at(CompiledUnit& unit, const Sources& sources, const CompilerMessage
 }
 
 void finish_unit(CompiledUnit& unit, SpirV spirv, const CompileRequest& request) try {
-  if (!apply_constants(unit, spirv, request.options)) {
+  // Only a valid module can be read by its ids, and a constant's new value can make it invalid.
+  const bool is_readable = unit.language != Language::spirv || !find_invalidity(without_debug_information(spirv));
+  if (is_readable && !specialize(unit, spirv, request.options)) {
     return;
   }
   auto invalidity = find_invalidity(without_debug_information(spirv));
@@ -103,13 +80,13 @@ void finish_unit(CompiledUnit& unit, SpirV spirv, const CompileRequest& request)
     return;
   }
   Reflection reflection = reflect(spirv, *unit.stage, unit.language);
+  reflection.has_default_constants = !unit.default_constants.empty();
   unit.module = {*unit.stage, unit.entry, without_debug_information(spirv), std::move(reflection)};
   if (request.keep_lines && unit.language != Language::spirv) {
     unit.spirv_with_lines = std::move(spirv);
   }
 } catch (const Error& error) {
-  refuse(unit, Status::unsupported,
-         fmt::format("SPIRV-Cross cannot read this shader{}: {}", declared_extensions(spirv), error.what()));
+  refuse(unit, Status::unsupported, fmt::format("no pipeline can be made for this shader: {}", error.what()));
 }
 
 }  // namespace shadergauge

@@ -11,13 +11,26 @@
 namespace shadergauge {
 namespace {
 
-void require_wave_size(const Device& device, int wave_size) {
-  const auto wanted = static_cast<uint32_t>(wave_size);
+/// The wave size to ask the driver for, or 0.
+int wave_size_to_require(const Device& device, const AnalysisRequest& request) {
+  const auto wanted = static_cast<uint32_t>(request.pipeline.wave_size);
   const VkPhysicalDeviceVulkan13Properties& sizes = device.properties13;
-  if (wave_size != 0 && (wanted < sizes.minSubgroupSize || wanted > sizes.maxSubgroupSize)) {
-    throw Unsupported(
-        fmt::format("this GPU has no wave{}: its waves have {} threads", wave_size, device.properties11.subgroupSize));
+  if (wanted == 0) {
+    return 0;
   }
+  if (wanted < sizes.minSubgroupSize || wanted > sizes.maxSubgroupSize) {
+    throw Unsupported(
+        fmt::format("this GPU has no wave{}: its waves have {} threads", wanted, device.properties11.subgroupSize));
+  }
+  if ((sizes.requiredSubgroupSizeStages & stage_flag(request.module.stage)) == 0 &&
+      request.pipeline.method == Method::current) {
+    return 0;
+  }
+  if (const uint64_t most = uint64_t{wanted} * sizes.maxComputeWorkgroupSubgroups;
+      request.module.reflection.workgroup_threads() > most) {
+    throw Unsupported(fmt::format("as wave{} this GPU allows {} threads in a workgroup", wanted, most));
+  }
+  return request.pipeline.wave_size;
 }
 
 /// The first that holds the stage. Later ones are the driver's helpers: a copy shader, a variant for binning.
@@ -63,11 +76,14 @@ Pressure pressure_of(const std::vector<Representation>& representations, const A
         "{} gives no line information, and `shadergauge runtime install` gets a Mesa that does", analysis.compiler));
   }
   Pressure pressure = measure_pressure(parse_aco_ir(ir->text), request.detail == Detail::listing);
-  // The IR's text is no interface. If it changes shape, this is how that shows.
-  if (pressure.peak_registers != analysis.metrics[Metric::peak_registers]) {
+  pressure.compilers_peak = static_cast<int>(analysis.metrics[Metric::peak_registers].value_or(0));
+  // The IR's text is no interface. If it changes shape, this is how that shows. It is printed after spilling, which
+  // recomputes some values and copies others, so then the count can only be near.
+  const bool has_spilled = find_statistic(analysis.statistics, "Spilled VGPRs") > 0;
+  if (std::abs(pressure.peak_registers - pressure.compilers_peak) > (has_spilled ? pressure.compilers_peak / 4 : 0)) {
     throw Unsupported(
         fmt::format("the peak read from the compiler's IR ({}) is not the compiler's own ({}), so it cannot be trusted",
-                    pressure.peak_registers, analysis.metrics[Metric::peak_registers].value_or(0)));
+                    pressure.peak_registers, pressure.compilers_peak));
   }
   return pressure;
 }
@@ -76,16 +92,17 @@ Pressure pressure_of(const std::vector<Representation>& representations, const A
 
 void analyze_on_device(const Device& device, std::string_view gpu, const AnalysisRequest& request, Analysis& analysis) {
   const Module& module = request.module;
-  require_support(device, module);
-  require_wave_size(device, request.wave_size);
-  const Pipeline pipeline(device, request);
+  require_support(device, request);
+  const int wave_size = wave_size_to_require(device, request);
+  const Pipeline pipeline(device, request, wave_size);
   const std::vector<Executable> executables = pipeline.executables();
   const Executable& executable = executable_of(executables, device, module.stage);
-  if (request.wave_size != 0 && executable.wave_size != request.wave_size) {
-    throw Unsupported(fmt::format("{} compiles this {} shader as wave{} only", device.compiler,
-                                  long_name_of(module.stage), executable.wave_size));
+  if (const int wanted = request.pipeline.wave_size; wanted != 0 && executable.wave_size != wanted) {
+    analysis.warnings.push_back(fmt::format(
+        "wave_size = {} is ignored: {} lets no application choose it for a {} shader, and compiles this one as wave{}",
+        wanted, device.compiler, long_name_of(module.stage), executable.wave_size));
   }
-  analysis.metrics = metrics_of(device, gpu, module, executable);
+  add_metrics(analysis, device, gpu, module, executable);
   analysis.statistics = executable.statistics;
   // It names the compile and says nothing of the shader.
   std::erase_if(analysis.statistics, [](const Statistic& entry) { return contains(lower_case(entry.name), "hash"); });

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <utility>
 
 #include "system/error.hpp"
 #include "system/host.hpp"
@@ -33,6 +35,30 @@ std::string force_family(const DriverChoice& choice) {
   throw Error(fmt::format("the system's Mesa cannot compile for {}. {}", choice.gpu, get_the_runtime));
 }
 
+/// VkCooperativeMatrixPropertiesKHR, which is newer than Debian 12's headers.
+struct MatrixProperties {
+  int type = 1000506001;
+  void* next = nullptr;
+  uint32_t m = 0;
+  uint32_t n = 0;
+  uint32_t k = 0;
+  std::array<uint32_t, 4> component_types{};  ///< Of A, B, C and the result.
+  VkBool32 saturates = VK_FALSE;
+  uint32_t scope = 0;
+};
+
+/// VkComponentTypeKHR counts floats of 16, 32 and 64 bits, then signed and then unsigned integers of 8 to 64. The
+/// extensions' types come last: BFloat16, and two floats of 8 bits.
+CooperativeMatrix matrix_of(uint32_t component_type, uint32_t rows, uint32_t columns, MatrixUse use) {
+  constexpr uint32_t bfloat16 = 1000141000;
+  const bool is_integer = component_type >= 3 && component_type <= 10;
+  const uint32_t bits = component_type < 3           ? 16U << component_type
+                        : is_integer                 ? 8U << (component_type - 3) % 4
+                        : component_type == bfloat16 ? 16
+                                                     : 8;
+  return {rows, columns, use, is_integer, bits};
+}
+
 }  // namespace
 
 void check(VkResult result, std::string_view action) {
@@ -41,7 +67,7 @@ void check(VkResult result, std::string_view action) {
   }
 }
 
-Device::Device(const DriverChoice& choice) {
+Device::Device(const DriverChoice& choice, BufferAccess access) {
   DriverChoice chosen = choice;
   if (choice.forced) {
     chosen.chip = force_family(choice);
@@ -49,6 +75,8 @@ Device::Device(const DriverChoice& choice) {
   create_instance(chosen);
   choose_physical_device(chosen);
   read_properties(chosen);
+  read_cooperative_matrices();
+  read_features(access);
   create_device();
   const auto get_device_function = INSTANCE_FUNCTION(vkGetDeviceProcAddr);
 #define LOAD(name) name = reinterpret_cast<PFN_vk##name>(get_device_function(handle, "vk" #name));
@@ -104,6 +132,7 @@ void Device::read_properties(const DriverChoice& choice) {
   properties.pNext = &properties11;
   properties11.pNext = &properties12;
   properties12.pNext = &properties13;
+  properties13.pNext = has_extension(VK_EXT_MESH_SHADER_EXTENSION_NAME) ? &mesh_properties : nullptr;
   INSTANCE_FUNCTION(vkGetPhysicalDeviceProperties2)(physical_, &properties);
   const std::string_view name = properties.properties.deviceName;
   if (!has_extension(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) {
@@ -127,62 +156,92 @@ void Device::read_properties(const DriverChoice& choice) {
   compiler = std::string(trim(compiler));
 }
 
-void Device::create_device() {
-  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
-  VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT};
-  VkPhysicalDeviceMeshShaderFeaturesEXT mesh{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
-  VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
-  VkPhysicalDeviceRayTracingPipelineFeaturesKHR ray_tracing{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR};
-  VkPhysicalDeviceRayQueryFeaturesKHR ray_query{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
-
-  std::vector<const char*> enabled;
-  const auto add_features = [this](auto& structure) {
-    structure.pNext = features.pNext;
-    features.pNext = &structure;
-  };
-  const auto enable = [&](const char* extension, auto&... structure) {
-    if (has_extension(extension)) {
-      enabled.push_back(extension);
-      (add_features(structure), ...);
-    }
-  };
-  add_features(features11);
-  add_features(features12);
-  if (properties.properties.apiVersion >= VK_API_VERSION_1_3) {
-    add_features(features13);
+void Device::read_cooperative_matrices() {
+  if (!has_extension("VK_KHR_cooperative_matrix")) {
+    return;
   }
-  enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, statistics);
-  enable(VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME);
-  enable(VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME, libraries);
-  enable(VK_EXT_MESH_SHADER_EXTENSION_NAME, mesh);
-  enable(VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME);
-  enable(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, structures);
-  enable(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME, ray_tracing);
-  enable(VK_KHR_RAY_QUERY_EXTENSION_NAME, ray_query);
-  INSTANCE_FUNCTION(vkGetPhysicalDeviceFeatures2)(physical_, &features);
+  const auto list = instance_function<VkResult (*)(VkPhysicalDevice, uint32_t*, MatrixProperties*)>(
+      "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR");
+  for (const MatrixProperties& offered : enumerate(MatrixProperties{}, list, physical_)) {
+    const auto& [a, b, c, result] = offered.component_types;
+    cooperative_matrices.insert(
+        cooperative_matrices.end(),
+        {matrix_of(a, offered.m, offered.k, MatrixUse::a), matrix_of(b, offered.k, offered.n, MatrixUse::b),
+         matrix_of(c, offered.m, offered.n, MatrixUse::accumulator),
+         matrix_of(result, offered.m, offered.n, MatrixUse::accumulator)});
+  }
+}
 
-  // Each of these adds code of the driver's own to every shader.
-  features.features.robustBufferAccess = VK_FALSE;
-  features13.robustImageAccess = VK_FALSE;
-  mesh.meshShaderQueries = VK_FALSE;
-  mesh.primitiveFragmentShadingRateMeshShader = VK_FALSE;
-  has_libraries = libraries.graphicsPipelineLibrary == VK_TRUE;
+bool Device::has_any_of(std::string_view versions_or_extensions) const {
+  const uint32_t minor = VK_API_VERSION_MINOR(std::min(properties.properties.apiVersion, VK_API_VERSION_1_3));
+  return std::ranges::any_of(split(versions_or_extensions, ' '), [&](std::string_view name) {
+    return name.starts_with("1.") ? parse_number(name.substr(2)) <= minor : has_extension(std::string(name));
+  });
+}
 
+bool Device::offers(const Enabler& enabler) const {
+  if (!has_any_of(enabler.needs_any_of)) {
+    return false;
+  }
+  if (enabler.kind == EnablerKind::feature) {
+    return features_.contains(enabler.structure) && features_.at(enabler.structure).flags.at(enabler.place) == VK_TRUE;
+  }
+  if (enabler.kind == EnablerKind::property) {
+    const void* structure =
+        enabler.structure == properties11.sType ? static_cast<const void*>(&properties11) : &properties12;
+    uint32_t value = 0;
+    std::memcpy(&value, static_cast<const char*>(structure) + enabler.place, sizeof value);
+    return (value & enabler.bits) != 0;
+  }
+  return true;
+}
+
+// Only what a shader or our pipelines can need is turned on: other features add the driver's own code to every shader.
+void Device::read_features(BufferAccess access) {
+  for (const Enabler& enabler : enablers()) {
+    const bool is_wanted = enabler.name != "robust access" || access == BufferAccess::robust;
+    if (enabler.kind != EnablerKind::feature || !is_wanted || !has_any_of(enabler.needs_any_of)) {
+      continue;
+    }
+    FeatureBlock offered{enabler.structure};
+    FeatureBlock core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &offered};
+    FeatureBlock* first = offered.type == core.type ? &offered : &core;
+    INSTANCE_FUNCTION(vkGetPhysicalDeviceFeatures2)(physical_, reinterpret_cast<VkPhysicalDeviceFeatures2*>(first));
+    FeatureBlock& enabled = features_.try_emplace(enabler.structure, FeatureBlock{enabler.structure}).first->second;
+    enabled.flags.at(enabler.place) = offered.flags.at(enabler.place);
+    has_libraries = has_libraries || (enabler.name == "pipeline libraries" && offers(enabler));
+  }
+}
+
+void Device::create_device() {
+  std::set<std::string> names;
+  for (const Enabler& enabler : enablers()) {
+    for (const std::string_view name : split(offers(enabler) ? enabler.extensions : "", ' ')) {
+      if (has_extension(std::string(name))) {
+        names.emplace(name);
+      }
+    }
+  }
+  std::vector<const char*> enabled;
+  for (const std::string& name : names) {
+    enabled.push_back(name.c_str());
+  }
+  void* chain = nullptr;
+  for (auto& [type, block] : features_) {
+    if (std::ranges::count(block.flags, VK_TRUE) > 0) {
+      block.next = std::exchange(chain, &block);
+    }
+  }
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
+                                .pNext = chain,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = static_cast<uint32_t>(enabled.size()),
                                 .ppEnabledExtensionNames = enabled.data()};
   check(INSTANCE_FUNCTION(vkCreateDevice)(physical_, &info, nullptr, &handle), "create a device");
-  features.pNext = nullptr;
 }
 
 }  // namespace shadergauge

@@ -3,9 +3,13 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
+
+#include "analyzers/vulkan/worker/registry.hpp"
+#include "model/module.hpp"
 
 namespace shadergauge {
 
@@ -36,16 +40,19 @@ struct DriverChoice {
   X(GetPipelineExecutableStatisticsKHR) \
   X(GetPipelineExecutableInternalRepresentationsKHR)
 
-/// A Vulkan device, open for the life of the worker, with every feature that a shader can ask for and without robust
-/// buffer access, which games leave off and which would add bounds checks to the figures.
+/// Native Vulkan games leave buffer access unchecked. DXVK and vkd3d-proton make it robust, which adds bounds checks.
+enum class BufferAccess : uint8_t { unchecked, robust };
+
+/// A Vulkan device, open for the life of the worker, with every feature that a shader can ask for.
 class Device {
  public:
   /// Throws Error.
-  explicit Device(const DriverChoice& choice);
+  Device(const DriverChoice& choice, BufferAccess access);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
 
   bool has_extension(const std::string& name) const { return extensions_.contains(name); }
+  bool offers(const Enabler& enabler) const;
 
   VkDevice handle = VK_NULL_HANDLE;
   std::string compiler;  ///< "RADV, Mesa 26.1.6".
@@ -53,11 +60,9 @@ class Device {
   VkPhysicalDeviceVulkan11Properties properties11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
   VkPhysicalDeviceVulkan12Properties properties12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   VkPhysicalDeviceVulkan13Properties properties13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
-  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
-  VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-  bool has_libraries = false;  ///< A graphics stage can be compiled without the others.
+  VkPhysicalDeviceMeshShaderPropertiesEXT mesh_properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT};
+  std::vector<CooperativeMatrix> cooperative_matrices;  ///< The types that it can multiply and add.
+  bool has_libraries = false;                           ///< A graphics stage can be compiled without the others.
 
 #define SHADERGAUGE_DECLARE(name) PFN_vk##name name = nullptr;
   SHADERGAUGE_DEVICE_FUNCTIONS(SHADERGAUGE_DECLARE)
@@ -72,12 +77,16 @@ class Device {
   void create_instance(const DriverChoice& choice);
   void choose_physical_device(const DriverChoice& choice);
   void read_properties(const DriverChoice& choice);
+  void read_cooperative_matrices();
+  bool has_any_of(std::string_view versions_or_extensions) const;
+  void read_features(BufferAccess access);
   void create_device();
 
   PFN_vkGetInstanceProcAddr get_function_ = nullptr;
   VkInstance instance_ = VK_NULL_HANDLE;
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;
   std::set<std::string> extensions_;
+  std::map<int, FeatureBlock> features_;  ///< By their structure's type, and only those that are turned on.
 };
 
 /// Throws Error unless the result is a success.

@@ -26,11 +26,11 @@ VkFormat attachment_format(ScalarKind scalar) {
                                                 : VK_FORMAT_R32G32B32A32_UINT;
 }
 
-VkPrimitiveTopology topology_for(const Module& shader) {
+VkPrimitiveTopology topology_for(const Module& shader, Method method) {
   if (shader.stage == Stage::tesc || shader.stage == Stage::tese) {
     return VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
   }
-  if (shader.stage == Stage::vert && shader.reflection.outputs.point_size) {
+  if (shader.stage == Stage::vert && shader.reflection.outputs.point_size && method == Method::first) {
     return VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
   }
   switch (shader.stage == Stage::geom ? shader.reflection.input_vertices : 3) {
@@ -49,11 +49,11 @@ VkPrimitiveTopology topology_for(const Module& shader) {
 
 }  // namespace
 
-GraphicsState::GraphicsState(const Module& shader) {
+GraphicsState::GraphicsState(const Module& shader, Method method) {
   const Reflection& reflection = shader.reflection;
   multisample_.rasterizationSamples = reflection.uses_samples ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT;
   if (shader.stage == Stage::vert) {
-    add_attributes(reflection.inputs.slots);
+    add_attributes(reflection.inputs);
   } else if (shader.stage == Stage::frag) {
     add_colour_outputs(reflection.outputs.slots);
     add_input_attachments(reflection.bindings);
@@ -68,7 +68,7 @@ GraphicsState::GraphicsState(const Module& shader) {
   view_mask_ = reflection.has_capability("MultiView") ? 0b11 : 0;
   multiview_.subpassCount = 1;
   multiview_.pViewMasks = &view_mask_;
-  assembly_.topology = topology_for(shader);
+  assembly_.topology = topology_for(shader, method);
   tessellation_.patchControlPoints = reflection.input_vertices;
   viewports_.viewportCount = 1;
   viewports_.pViewports = &viewport_;
@@ -77,14 +77,20 @@ GraphicsState::GraphicsState(const Module& shader) {
   rasterization_.lineWidth = 1;
 }
 
-void GraphicsState::add_attributes(const std::vector<Slot>& inputs) {
+void GraphicsState::add_attributes(const Interface& inputs) {
   std::map<uint32_t, VkFormat> formats;
-  for (const Slot& slot : inputs) {
+  for (const Slot& slot : inputs.slots) {
     formats[slot.location] = std::max(formats[slot.location], attribute_format(slot));
   }
   for (const auto& [location, format] : formats) {
     attributes_.push_back({location, 0, format, vertex_buffer_.stride});
     vertex_buffer_.stride += format >= VK_FORMAT_R64_UINT ? 32 : 16;
+  }
+  // Vulkan wants an attribute for these too. Nothing fetches them, so they take no room.
+  for (const Slot& slot : inputs.unread_slots) {
+    if (formats.emplace(slot.location, attribute_format(slot)).second) {
+      attributes_.push_back({slot.location, 0, attribute_format(slot), 0});
+    }
   }
   vertex_input_.vertexBindingDescriptionCount = attributes_.empty() ? 0 : 1;
   vertex_input_.pVertexBindingDescriptions = &vertex_buffer_;

@@ -2,6 +2,7 @@
 
 #include "analyzers/vulkan/worker/device.hpp"
 #include "model/module.hpp"
+#include "model/pipeline_options.hpp"
 
 namespace shadergauge {
 
@@ -10,7 +11,7 @@ namespace shadergauge {
 /// them.
 class GraphicsState {
  public:
-  explicit GraphicsState(const Module& shader);
+  GraphicsState(const Module& shader, Method method);
   GraphicsState(const GraphicsState&) = delete;
   GraphicsState& operator=(const GraphicsState&) = delete;
 
@@ -19,7 +20,7 @@ class GraphicsState {
   VkRenderPassCreateInfo render_pass_info() const;
 
  private:
-  void add_attributes(const std::vector<Slot>& inputs);
+  void add_attributes(const Interface& inputs);
   void add_colour_outputs(const std::vector<Slot>& outputs);
   void add_input_attachments(const std::vector<Binding>& bindings);
   VkAttachmentReference add_attachment(VkFormat format);

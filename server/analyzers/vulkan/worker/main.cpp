@@ -3,6 +3,7 @@
 // C library.
 
 #include <cstdlib>
+#include <map>
 
 #include "analyzers/vulkan/worker/analyze.hpp"
 
@@ -22,7 +23,10 @@ int main(int count, char** arguments) {
                                    std::string_view(arguments[5]) == "forced"};
   // The driver's own clean-up at exit has nothing to save.
   std::_Exit(serve_analyses([](const AnalysisRequest& request, Analysis& analysis) {
-    static const Device device(choice);
+    // Robustness is a feature of the whole device.
+    static std::map<BufferAccess, Device> devices;
+    const BufferAccess access = request.pipeline.robust_access ? BufferAccess::robust : BufferAccess::unchecked;
+    const Device& device = devices.try_emplace(access, choice, access).first->second;
     analysis.compiler = device.compiler;
     if (!request.is_probe()) {
       analyze_on_device(device, choice.gpu, request, analysis);

@@ -66,21 +66,24 @@ Handle Pipeline::make(const Info& info, Create create, Destroy destroy) {
   return handle;
 }
 
-Pipeline::Pipeline(const Device& device, const AnalysisRequest& request)
+Pipeline::Pipeline(const Device& device, const AnalysisRequest& request, int wave_size)
     : device_(device), module_(request.module), flags_(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR) {
   if (request.detail != Detail::figures) {
     flags_ |= VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
   }
   VkPipelineShaderStageCreateInfo stage = make_stage(module_);
-  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave_size{
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      .requiredSubgroupSize = static_cast<uint32_t>(request.wave_size)};
-  if (request.wave_size != 0) {
-    stage.pNext = &wave_size;
+      .requiredSubgroupSize = static_cast<uint32_t>(wave_size)};
+  if (wave_size != 0) {
+    stage.pNext = &required;
+  }
+  if (!module_.reflection.cooperative_matrices.empty() && has_workgroups(module_.stage)) {
+    stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   }
   check(module_.stage == Stage::comp    ? create_compute(stage)
         : is_ray_tracing(module_.stage) ? create_ray_tracing(stage)
-                                        : create_graphics(stage),
+                                        : create_graphics(stage, request.pipeline.method),
         "compile this shader");
   clean_up_.emplace(clean_up_.begin(),
                     [&device, pipeline = pipeline_] { device.DestroyPipeline(device.handle, pipeline, nullptr); });
@@ -164,20 +167,22 @@ VkResult Pipeline::create_ray_tracing(const VkPipelineShaderStageCreateInfo& sta
                                               &pipeline_);
 }
 
-VkResult Pipeline::create_graphics(const VkPipelineShaderStageCreateInfo& stage) {
+VkResult Pipeline::create_graphics(const VkPipelineShaderStageCreateInfo& stage, Method method) {
   const Partners partners = make_partners(module_, !device_.has_libraries);
   std::vector<VkPipelineShaderStageCreateInfo> stages{stage};
   std::vector<Binding> bindings = module_.reflection.bindings;
   VkShaderStageFlags all_stages = stage.stage;
   for (const Module& partner : partners.stages) {
     stages.push_back(make_stage(partner));
-    stages.back().pNext = stage.pNext;  // Stages that the hardware merges have one wave size.
+    if (method == Method::first) {
+      stages.back().pNext = stage.pNext;
+    }
     all_stages |= stages.back().stage;
   }
   if (!partners.stages.empty()) {
     bindings.push_back(partners.buffer);
   }
-  const GraphicsState state(module_);
+  const GraphicsState state(module_, method);
   VkGraphicsPipelineCreateInfo info = state.pipeline_info();
   info.flags = flags_;
   info.stageCount = static_cast<uint32_t>(stages.size());

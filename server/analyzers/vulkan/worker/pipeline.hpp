@@ -25,8 +25,8 @@ VkShaderStageFlagBits stage_flag(Stage stage);
 /// A pipeline around one shader, built from its reflection. Constructing it runs the driver's compiler.
 class Pipeline {
  public:
-  /// Throws Error.
-  Pipeline(const Device& device, const AnalysisRequest& request);
+  /// A `wave_size` of 0 leaves the choice to the driver. Throws Error.
+  Pipeline(const Device& device, const AnalysisRequest& request, int wave_size);
 
   std::vector<Executable> executables() const;
   /// Empty unless the request asked for more than figures.
@@ -39,7 +39,7 @@ class Pipeline {
   VkPipelineLayout make_layout(const std::vector<Binding>& bindings, VkShaderStageFlags stages);
   VkResult create_compute(const VkPipelineShaderStageCreateInfo& stage);
   VkResult create_ray_tracing(const VkPipelineShaderStageCreateInfo& stage);
-  VkResult create_graphics(const VkPipelineShaderStageCreateInfo& stage);
+  VkResult create_graphics(const VkPipelineShaderStageCreateInfo& stage, Method method);
 
   const Device& device_;
   const Module& module_;

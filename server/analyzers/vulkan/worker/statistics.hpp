@@ -4,7 +4,9 @@
 
 namespace shadergauge {
 
-/// A driver's statistics as our metrics, in our units. `gpu` is the target's name for the GPU.
-Metrics metrics_of(const Device& device, std::string_view gpu, const Module& module, const Executable& executable);
+/// Fills in the metrics from a driver's statistics, in our units, with notes on what they leave out. `gpu` is the
+/// target's name for the GPU.
+void add_metrics(Analysis& analysis, const Device& device, std::string_view gpu, const Module& module,
+                 const Executable& executable);
 
 }  // namespace shadergauge

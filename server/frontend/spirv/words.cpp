@@ -1,9 +1,5 @@
-#include "frontend/worker/spirv.hpp"
+#include "frontend/spirv/words.hpp"
 
-#include <fmt/core.h>
-
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <set>
 #include <utility>
@@ -74,24 +70,6 @@ std::optional<Stage> stage_of_model(uint32_t model) {
   return is_mesh ? std::optional(Stage::mesh) : std::nullopt;
 }
 
-/// The bits of a number in a scalar type.
-uint64_t constant_bits(const Instruction& type, double number) {
-  const uint32_t width = type[2];
-  if (type.operation == spv::OpTypeFloat) {
-    if (width == 16) {
-      throw Error("is a 16-bit float, which cannot be set");
-    }
-    return width == 64 ? std::bit_cast<uint64_t>(number) : std::bit_cast<uint32_t>(static_cast<float>(number));
-  }
-  const bool is_signed = type[3] != 0;
-  const double end = std::ldexp(1.0, static_cast<int>(is_signed ? width - 1 : width));
-  if (number != std::floor(number) || number >= end || number < (is_signed ? -end : 0)) {
-    throw Error(
-        fmt::format("is {} {}-bit integer, which cannot be {}", is_signed ? "a" : "an unsigned", width, number));
-  }
-  return is_signed ? static_cast<uint64_t>(static_cast<int64_t>(number)) : static_cast<uint64_t>(number);
-}
-
 }  // namespace
 
 std::string Instruction::string_at(size_t index) const {
@@ -111,6 +89,10 @@ std::vector<Instruction> instructions_of(const SpirV& module) {
     at += length;
   }
   return instructions;
+}
+
+std::span<uint32_t> writable(SpirV& module, const Instruction& instruction) {
+  return {module.data() + (instruction.words.data() - module.data()), instruction.words.size()};
 }
 
 SpirV spirv_from_bytes(std::string_view bytes) {
@@ -203,37 +185,6 @@ SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::s
     }
     return alias == aliases.end();
   });
-}
-
-bool specialize(SpirV& module, const std::string& name, const std::string& value) {
-  const auto number = value == "true" ? 1.0 : value == "false" ? 0.0 : parse_number(value);
-  std::set<uint32_t> named;
-  std::set<uint32_t> wanted;
-  std::map<uint32_t, Instruction> types;
-  for (const Instruction& instruction : instructions_of(module)) {
-    uint32_t* const words = module.data() + (instruction.words.data() - module.data());
-    const spv::Op operation = instruction.operation;
-    const bool is_boolean = operation == spv::OpSpecConstantTrue || operation == spv::OpSpecConstantFalse;
-    if (operation == spv::OpName && instruction.string_at(2) == name) {
-      named.insert(instruction[1]);
-    } else if (operation == spv::OpDecorate && instruction[2] == spv::DecorationSpecId &&
-               (named.contains(instruction[1]) || std::to_string(instruction[3]) == name)) {
-      wanted.insert(instruction[1]);
-    } else if (operation == spv::OpTypeInt || operation == spv::OpTypeFloat) {
-      types[instruction[1]] = instruction;
-    } else if ((is_boolean || operation == spv::OpSpecConstant) && wanted.contains(instruction[2])) {
-      if (!number) {
-        throw Error(fmt::format("cannot be '{}', which is not a number", value));
-      }
-      if (is_boolean) {
-        words[0] = (words[0] & ~spv::OpCodeMask) | (*number != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
-      } else {
-        const uint64_t bits = constant_bits(types[instruction[1]], *number);
-        std::memcpy(words + 3, &bits, std::min(sizeof bits, (instruction.words.size() - 3) * 4));
-      }
-    }
-  }
-  return !wanted.empty();
 }
 
 SpirV with_atomic_operands_cast(const SpirV& module) {

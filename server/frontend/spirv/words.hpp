@@ -5,7 +5,7 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include <map>
 #include <span>
-#include <spirv_cross/spirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include "frontend/compilation.hpp"
 
@@ -23,6 +23,9 @@ struct Instruction {
 /// They point into the module. Throws Error if it is cut short.
 std::vector<Instruction> instructions_of(const SpirV& module);
 
+/// The words of one of the module's own instructions, to change in place.
+std::span<uint32_t> writable(SpirV& module, const Instruction& instruction);
+
 /// A file's bytes, in either byte order. Throws Error.
 SpirV spirv_from_bytes(std::string_view bytes);
 
@@ -39,10 +42,6 @@ SpirV keep_one_entry_point(const SpirV& module, size_t ordinal);
 SpirV without_debug_information(const SpirV& module);
 /// With each file name that `aliases` lists replaced.
 SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::string>& aliases);
-
-/// Sets a specialization constant, named or numbered, by rewriting its default, which every analyzer then sees.
-/// Returns false if the module has no such constant. Throws Error if the value does not fit its type.
-bool specialize(SpirV& module, const std::string& name, const std::string& value);
 
 /// Casts each atomic's operand to the atomic's own type. From `buffer.InterlockedAdd(0, 1)` glslang passes a signed
 /// one.

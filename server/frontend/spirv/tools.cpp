@@ -1,10 +1,10 @@
-#include "frontend/worker/spirv_tools.hpp"
+#include "frontend/spirv/tools.hpp"
 
 #include <map>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
 
-#include "frontend/worker/spirv.hpp"
+#include "frontend/spirv/words.hpp"
 #include "system/error.hpp"
 #include "system/text.hpp"
 

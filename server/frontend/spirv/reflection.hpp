@@ -1,0 +1,14 @@
+#pragma once
+
+// What a pipeline needs to know of a valid module with one entry point.
+
+#include "model/module.hpp"
+
+namespace shadergauge {
+
+/// First moves each resource that shares a binding with one of another kind to a free binding. From HLSL, where `t0`
+/// and `u0` are different things of perhaps one kind, no two resources share one. Throws Error if a resource fits no
+/// descriptor.
+Reflection reflect(SpirV& module, Stage stage, Language language);
+
+}  // namespace shadergauge

@@ -1,0 +1,106 @@
+#include "frontend/worker/specialization.hpp"
+
+#include <fmt/core.h>
+
+#include "frontend/spirv/constants.hpp"
+#include "frontend/worker/unit.hpp"
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+using Constants = std::vector<SpecializationConstant>;
+
+std::optional<uint32_t> id_named(const Constants& constants, const std::string& name) {
+  const auto found = std::ranges::find_if(constants, [&](const SpecializationConstant& constant) {
+    return constant.has_name(name) || std::to_string(constant.id) == name;
+  });
+  return found == constants.end() ? std::nullopt : std::optional(found->id);
+}
+
+std::vector<DefaultConstant> left_alone(const Constants& constants, const std::set<uint32_t>& set_ids) {
+  std::map<uint32_t, DefaultConstant> by_id;
+  for (const SpecializationConstant& constant : constants) {
+    if (!set_ids.contains(constant.id) && by_id[constant.id].name.empty()) {
+      by_id[constant.id] = {constant.id, constant.names.empty() ? "" : constant.names.front(), constant.value()};
+    }
+  }
+  std::vector<DefaultConstant> list;
+  for (const auto& [id, constant] : by_id) {
+    list.push_back(constant);
+  }
+  return list;
+}
+
+/// One block of configuration covers many shaders, so by itself this is a mistake only if it looks like one.
+Diagnostic unmatched(const std::string& name, const Setting& setting, const CompiledUnit& unit) {
+  std::vector<std::string> names;
+  for (const DefaultConstant& constant : unit.default_constants) {
+    names.push_back(constant.key());
+  }
+  const bool is_mistake = setting.written_at.file == unit.at.file ||
+                          (!parse_number(name) && std::ranges::any_of(names, [&](const std::string& other) {
+                            return name.size() > 3 && is_misspelling(name, other);
+                          }));
+  return {setting.written_at, is_mistake ? Severity::warning : Severity::information, DiagnosticCode::config,
+          fmt::format("'{}' matches no specialization constant of {}.{}", name,
+                      fs::path(unit.at.file).filename().string(), suggestion(name, names))};
+}
+
+void warn_of_single_thread(CompiledUnit& unit, const Workgroup& workgroup) {
+  if (workgroup.constant_ids.empty() || workgroup.size != std::array{1U, 1U, 1U}) {
+    return;
+  }
+  const auto unset = std::ranges::find(unit.default_constants, workgroup.constant_ids.front(), &DefaultConstant::id);
+  if (unset != unit.default_constants.end()) {
+    unit.diagnostics.push_back(
+        {unit.at, Severity::warning, DiagnosticCode::config,
+         fmt::format(
+             "the workgroup is one thread until specialization constant {} is set, so these are not the figures "
+             "of what really runs. Give it your application's value: `// shadergauge: constants = {{ {} = {} }}`",
+             unset->id, unset->key(), unset->value == "1" ? "64" : unset->value)});
+  }
+}
+
+}  // namespace
+
+bool specialize(CompiledUnit& unit, SpirV& spirv, const CompileOptions& options) {
+  const ModuleIndex index(spirv);
+  const Constants constants = specialization_constants_of(index);
+  std::set<uint32_t> set_ids;
+  for (const auto& [name, setting] : options.constants) {
+    const auto id = id_named(constants, name);
+    try {
+      for (const SpecializationConstant& constant : constants) {
+        const bool is_meant = options.method == Method::current || parse_number(name) || constant.has_name(name);
+        if (constant.id == id && is_meant) {
+          set_constant(spirv, constant, setting.value);
+          set_ids.insert(constant.id);
+        }
+      }
+    } catch (const Error& error) {
+      refuse(unit, Status::failed, fmt::format("the specialization constant {} {}", name, error.what()),
+             DiagnosticCode::config);
+      if (!setting.written_at.file.empty()) {
+        unit.diagnostics.back().location = setting.written_at;
+      }
+      return false;
+    }
+  }
+  unit.default_constants = left_alone(constants, set_ids);
+  for (const auto& [name, setting] : options.constants) {
+    if (!setting.written_at.file.empty()) {
+      unit.constant_settings.push_back({setting.written_at, id_named(constants, name).has_value()});
+      if (!unit.constant_settings.back().has_matched) {
+        unit.diagnostics.push_back(unmatched(name, setting, unit));
+      }
+    }
+  }
+  if (!unit.default_constants.empty() && has_workgroups(*unit.stage)) {
+    warn_of_single_thread(unit, workgroup_of(index));
+  }
+  return true;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,63 @@
+"""Specialization constants, and the types that they size."""
+
+from support import CASES, ProjectTest, holding
+
+TUNED = holding(2).replace("const int COUNT = 2;", "layout(constant_id = 3) const int COUNT = 2;")
+
+
+def case(name):
+    return (CASES / "figures" / name).read_text()
+
+
+def messages(result, severity="warning"):
+    return [found["message"] for found in result["diagnostics"] if found["severity"] == severity]
+
+
+class ConstantsTest(ProjectTest):
+    def test_by_name_equals_by_id_and_the_plain_twin(self):
+        by_name, by_id = self.results(self.copy_case("figures/constant_by_name.comp"), status=0)
+        self.assertEqual(by_name["metrics"], by_id["metrics"])
+        twin = case("constant_by_name.comp").replace("shadergauge:", "").replace("_id = 0) in", " = 256) in")
+        twin = twin.replace("layout(constant_id = 0) const uint GROUP = 64", "const uint GROUP = 256")
+        self.assertEqual(by_name["metrics"], self.metrics("twin.comp", twin))
+
+    def test_an_array_that_the_workgroup_sizes(self):
+        text = case("array_by_workgroup.comp") + "// shadergauge: constants = { 0 = 128 }\n"
+        twin = case("array_by_workgroup.comp").replace("local_size_x_id=0", "local_size_x=128")
+        for target in ("rdna4", "ampere"):
+            got, expected = (self.metrics("a.comp", source, "-t", target) for source in (text, twin))
+            for metric in ("shared_bytes", "waves", "limited_by"):
+                self.assertEqual(got.get(metric), expected.get(metric))
+
+    def test_a_workgroup_of_one_is_told_what_to_write(self):
+        (warning,) = messages(self.result("a.comp", case("workgroup_of_one.comp"), status=0))
+        self.assertIn("one thread until specialization constant 0 is set", warning)
+        mended = self.result("a.comp", case("workgroup_of_one.comp") + warning.split("`")[1], status=0)
+        self.assertEqual(mended["diagnostics"], [])
+
+    def test_those_left_at_their_defaults_are_listed(self):
+        self.assertEqual(self.result("a.comp", TUNED)["default_constants"], [{"id": 3, "name": "COUNT", "value": "2"}])
+        self.assertIn("left at their defaults: COUNT = 2.", self.run_program("explain", "a.comp").stdout)
+        self.assertNotIn("default_constants", self.results("-DCOUNT=4")[0])
+        client = self.start_server()
+        client.open("a.comp", TUNED)
+        client.diagnostics("a.comp", len)
+        self.assertIn("`COUNT = 2`", client.at("textDocument/hover", "a.comp", 4, 6)["contents"]["value"])
+
+    def test_a_name_must_match_in_some_shader(self):
+        self.write("a.comp", TUNED)
+        self.write("b.comp", holding(1))
+        self.write("shadergauge.toml", "constants = { COUNT = 4, TILES = 1 }")
+        first, second = self.results(status=0)
+        self.assertEqual(messages(first), ["'TILES' matches no specialization constant of a.comp."])
+        self.assertEqual(messages(second), ["'TILES' matches no specialization constant of b.comp."])
+        self.write("shadergauge.toml", "constants = { CUONT = 4 }")
+        self.assertIn("Did you mean 'COUNT'?", messages(self.results("a.comp")[0])[0])
+
+    def test_cooperative_matrices(self):
+        for target in ("rdna3", "rdna4", "ampere"):
+            self.assertGreater(self.metrics("a.comp", case("cooperative_matrix.comp"), "-t", target)["registers"], 8)
+        self.assertIn("wmma", self.run_program("isa", "a.comp", "-t", "rdna3").stdout)
+        (odd,) = self.results("-t", "rdna3", "-DT=4", status=0)
+        self.assertEqual(odd["status"], "unsupported")
+        self.assertRegex(messages(odd)[0], "4×4 of float.*offers.*16×16")
