@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(shadergauge VERSION 0.1.0 LANGUAGES CXX)
+project(shadergauge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SHADERGAUGE_TESTS "Build the tests and the benchmark" ON)
 option(SHADERGAUGE_WERROR "Treat compiler warnings as errors" OFF)
@@ -17,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(SHADERGAUGE_VERSION="${PROJECT_VERSION}")
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/TreeSitter.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(server)

@@ -11,18 +11,15 @@ Json error_object(ErrorCode code, const std::string& message) {
 
 }  // namespace
 
-void Responder::reply(const Json& result) const {
-  connection_->answer(number_, "result", result);
+ReplyOnce::ReplyOnce(Connection& connection, uint64_t number, const Json& id)
+    : connection_(connection), number_(number), id_(std::make_shared<const Json>(id)) {}
+
+void ReplyOnce::send(const Json& result) {
+  connection_.answer(number_, "result", result);
 }
 
-void Responder::fail(ErrorCode code, const std::string& message) const {
-  connection_->answer(number_, "error", error_object(code, message));
-}
-
-void Responder::hold(std::shared_ptr<void> work) const {
-  if (const auto request = connection_->unanswered_.find(number_); request != connection_->unanswered_.end()) {
-    request->second.work = std::move(work);
-  }
+void ReplyOnce::fail(ErrorCode code, const std::string& message) {
+  connection_.answer(number_, "error", error_object(code, message));
 }
 
 void Connection::receive(std::string_view bytes) {
@@ -87,17 +84,22 @@ void Connection::handle_request(const std::string& method, const Json& id, const
     cancel(nullptr);
     phase_ = Phase::shut_down;
   }
-  const Responder responder(*this, ++counter_);
-  unanswered_[counter_] = {std::make_shared<const Json>(id), nullptr};
+  const uint64_t number = ++counter_;
+  const auto fail = [&](ErrorCode code, const std::string& message) {
+    answer(number, "error", error_object(code, message));
+  };
   try {
-    handler->second(params, responder);
+    handler->second(params, unanswered_.try_emplace(number, *this, number, id).first->second);
+    if (unanswered_.contains(number) && !unanswered_.at(number).work_) {
+      fail(ErrorCode::internal_error, method + " was left unanswered");
+    }
     phase_ = is_initialize ? Phase::running : phase_;
   } catch (const Json::exception& error) {
-    responder.fail(ErrorCode::invalid_params, error.what());
+    fail(ErrorCode::invalid_params, error.what());
   } catch (const std::invalid_argument& error) {
-    responder.fail(ErrorCode::invalid_params, error.what());
+    fail(ErrorCode::invalid_params, error.what());
   } catch (const std::exception& error) {
-    responder.fail(ErrorCode::request_failed, error.what());
+    fail(ErrorCode::request_failed, error.what());
   }
 }
 
@@ -125,7 +127,7 @@ void Connection::run_reporting_errors(const std::string& what, const Notificatio
 void Connection::cancel(const Json* id) {
   std::vector<uint64_t> numbers;
   for (const auto& [number, request] : unanswered_) {
-    if (id == nullptr || *request.id == *id) {
+    if (id == nullptr || *request.id_ == *id) {
       numbers.push_back(number);
     }
   }
@@ -137,7 +139,7 @@ void Connection::cancel(const Json* id) {
 void Connection::answer(uint64_t number, const char* field, const Json& value) {
   if (const auto request = unanswered_.extract(number)) {
     Json message;
-    message["id"] = *request.mapped().id;
+    message["id"] = *request.mapped().id_;
     message[field] = value;
     send(std::move(message));
   }

@@ -24,25 +24,32 @@ enum class ErrorCode {
 
 class Connection;
 
-/// The right to answer one request. Only the first answer is sent, and a request that has been cancelled has had it.
-class Responder {
+/// The duty to answer one request, exactly once. The connection owns it until then. A handler answers, throws, or
+/// hands over the work that will answer; if it does none of these the client is told, and does not wait for ever.
+class ReplyOnce {
  public:
-  void reply(const Json& result) const;
-  void fail(ErrorCode code, const std::string& message) const;
-  /// Keeps the request's work alive until it is answered or cancelled.
-  void hold(std::shared_ptr<void> work) const;
+  ReplyOnce(Connection& connection, uint64_t number, const Json& id);
+  ReplyOnce(const ReplyOnce&) = delete;
+  ReplyOnce& operator=(const ReplyOnce&) = delete;
+
+  /// Each of these two destroys this object, and the work that it holds.
+  void send(const Json& result);
+  void fail(ErrorCode code, const std::string& message);
+  /// The work may refer to this object, as it never outlives it. Cancelling the request destroys both.
+  void hold(std::shared_ptr<void> work) { work_ = std::move(work); }
 
  private:
   friend class Connection;
-  Responder(Connection& connection, uint64_t number) : connection_(&connection), number_(number) {}
 
-  Connection* connection_;
+  Connection& connection_;
   uint64_t number_;
+  std::shared_ptr<const Json> id_;
+  std::shared_ptr<void> work_;
 };
 
 class Connection {
  public:
-  using RequestHandler = std::function<void(const Json& params, const Responder& responder)>;
+  using RequestHandler = std::function<void(const Json& params, ReplyOnce& reply)>;
   using NotificationHandler = std::function<void(const Json& params)>;
 
   /// `on_exit` gets the status that the process should end with.
@@ -64,12 +71,8 @@ class Connection {
   void request(std::string_view method, const Json& params, NotificationHandler on_result = nullptr);
 
  private:
-  friend class Responder;
+  friend class ReplyOnce;
   enum class Phase { starting, running, shut_down, exited };
-  struct Unanswered {
-    std::shared_ptr<const Json> id;
-    std::shared_ptr<void> work;
-  };
 
   void handle(const Json& message);
   void handle_request(const std::string& method, const Json& id, const Json& params);
@@ -87,7 +90,7 @@ class Connection {
   uint64_t counter_ = 0;
   std::map<std::string, RequestHandler> requests_;
   std::map<std::string, NotificationHandler> notifications_;
-  std::map<uint64_t, Unanswered> unanswered_;
+  std::map<uint64_t, ReplyOnce> unanswered_;
   std::map<uint64_t, NotificationHandler> awaited_;
 };
 

@@ -34,6 +34,7 @@ check_cpp() {
     return
   fi
   each '*.cpp' '*.hpp' -- clang-format --dry-run --Werror
+  python3 scripts/layers.py
   configure
   each '*.cpp' -- -n 1 -P "$(nproc)" clang-tidy -p "$build" --quiet 2> >(grep -v ' generated\.$' >&2)
 }

@@ -35,6 +35,9 @@ add_licences() {
   for package in "${libraries[@]}" libstdc++6 glslang-dev spirv-tools; do
     [[ ! -f /usr/share/doc/$package/copyright ]] || cp "/usr/share/doc/$package/copyright" "$folder/$package"
   done
+  for package in tree-sitter tree-sitter-glsl tree-sitter-slang; do
+    cp "$root/server/syntax/grammars/node_modules/$package/LICENSE" "$folder/$package"
+  done
   for record in "$deps"/glslang/conda-meta/{glslang,spirv-tools,libstdcxx}-[0-9]*.json; do
     [[ -f $record ]] || continue
     unpacked=$(node -p 'require(process.argv[1]).extracted_package_dir' "$record")

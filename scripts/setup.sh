@@ -70,6 +70,7 @@ need_conda() {
 configure() {
   local glslang=system options
   need_packages g++ cmake ninja-build ccache doctest-dev "${libraries[@]}"
+  have npm || need_packages nodejs npm
   if [[ ${SHADERGAUGE_GLSLANG:-} != system ]] && need_conda glslang 'glslang=16' spirv-tools; then
     glslang=$deps/glslang
   else

@@ -1,6 +1,7 @@
 # From the bottom layer up.
 add_subdirectory(system)
 add_subdirectory(model)
+add_subdirectory(syntax)
 add_subdirectory(cost)
 add_subdirectory(analyzers)
 add_subdirectory(frontend)

@@ -1,7 +1,7 @@
 # The server's side: which targets there are and how to start their workers.
 shadergauge_library(analyzers
   SOURCES amd.cpp analysis.cpp target.cpp tool.cpp malioc/analyzer.cpp rga/analyzer.cpp rga/outputs.cpp
-          vulkan/drivers.cpp vulkan/runtime.cpp
+          vulkan/aco/ir.cpp vulkan/aco/liveness.cpp vulkan/aco/spill_slots.cpp vulkan/drivers.cpp vulkan/runtime.cpp
   USES sg_cost)
 
 shadergauge_program(shadergauge-rga libexec/shadergauge SOURCES rga/main.cpp USES sg_analyzers)

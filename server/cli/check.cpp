@@ -62,7 +62,7 @@ void explain_warnings(Session& session, std::vector<FileReport>& reports, Evalua
       places.push_back(&report);
     }
   }
-  model.explains = true;
+  model.explaining = Explaining::always;
   std::vector<FileReport> explained = session.evaluate_files(std::move(files), std::move(model));
   for (size_t index = 0; index < places.size(); ++index) {
     *places[index] = std::move(explained[index]);
@@ -128,12 +128,12 @@ void require_shaders(const Arguments& arguments, const std::vector<FoundFile>& f
   }
 }
 
-std::string format_report(const std::string& format, const Run& run, ExitCode exit_code, const Project& project) {
+std::string format_report(const std::string& format, const Run& run, ExitCode exit_code) {
   return format == "json"       ? json_report(run)
          : format == "sarif"    ? sarif_report(run, exit_code)
          : format == "markdown" ? markdown_report(run)
          : format == "csv"      ? csv_report(run)
-         : format == "html"     ? html_report(run, project)
+         : format == "html"     ? html_report(run)
                                 : text_report(run, wants_colour(StandardStream::output));
 }
 
@@ -150,11 +150,12 @@ ExitCode run_check(const Arguments& arguments) {
     }
   }
   const std::vector<FoundFile> found = session.find_files();
-  const EvaluationRequest model{.explains = arguments.explains || arguments.format == "html",
-                                .compares = !arguments.updates_baseline};
+  const EvaluationRequest model{
+      .explaining = arguments.explains || arguments.format == "html" ? Explaining::always : Explaining::never,
+      .baseline = arguments.updates_baseline ? BaselineUse::ignore : BaselineUse::compare};
   std::vector<FileReport> reports = session.evaluate_files(files_of(shard, found), model);
   require_shaders(arguments, found, reports, shard);
-  if (!model.explains) {
+  if (model.explaining == Explaining::never) {
     explain_warnings(session, reports, model);
   }
 
@@ -167,7 +168,7 @@ ExitCode run_check(const Arguments& arguments) {
   }
   run.results = flatten(std::move(reports));
   const ExitCode exit_code = exit_code_of(run.results, arguments.strict);
-  print(format_report(arguments.format, run, exit_code, session.engine().project()));
+  print(format_report(arguments.format, run, exit_code));
   return exit_code;
 }
 

@@ -31,17 +31,17 @@ ExitCode finish(const std::vector<Result>& results, const fs::path& base) {
 
 ExitCode run_explain(const Arguments& arguments) {
   Session session(arguments);
-  const std::vector<Result> results = evaluate_one_file(session, arguments, {.explains = true});
+  const std::vector<Result> results = evaluate_one_file(session, arguments, {.explaining = Explaining::always});
   const fs::path& base = session.working_folder();
-  print(arguments.format == "json"
-            ? json_report({results, {}, base})
-            : explain_text(results, session.engine().project(), base, wants_colour(StandardStream::output)));
+  print(arguments.format == "json" ? json_report({results, {}, base})
+                                   : explain_text(results, base, wants_colour(StandardStream::output)));
   return finish(results, base);
 }
 
 ExitCode run_isa(const Arguments& arguments) {
   Session session(arguments);
-  std::vector<Result> results = evaluate_one_file(session, arguments, {.keep_lines = true, .compares = false});
+  std::vector<Result> results =
+      evaluate_one_file(session, arguments, {.explaining = Explaining::on_request, .baseline = BaselineUse::ignore});
   std::string separator;
   std::vector<std::string> failures;
   for (Result& result : results) {
@@ -50,15 +50,15 @@ ExitCode run_isa(const Arguments& arguments) {
       continue;
     }
     const Subscription fetching =
-        fetch_code(session.engine(), result, arguments.ir ? Detail::listing : Detail::disassembly, Urgency::batch,
-                   Pace::at_once, [&](const Code& code) {
-                     if (code.failure.empty()) {
-                       print(std::exchange(separator, "\n") + code_text(code, session.engine().project()));
-                     } else {
-                       failures.push_back(code.failure);
-                     }
-                     session.finish();
-                   });
+        request_code(session.engine(), result, arguments.ir ? Detail::listing : Detail::disassembly, Urgency::batch,
+                     Pace::at_once, [&](const Code& code) {
+                       if (code.failure.empty()) {
+                         print(std::exchange(separator, "\n") + code_text(code));
+                       } else {
+                         failures.push_back(code.failure);
+                       }
+                       session.finish();
+                     });
     session.wait();
   }
   for (const std::string& failure : failures) {

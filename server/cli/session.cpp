@@ -122,8 +122,8 @@ std::vector<FoundFile> Session::find_files() {
 }
 
 std::vector<FileReport> Session::evaluate_files(std::vector<FoundFile> files, EvaluationRequest model) {
-  model.flags = flags_;
-  model.variant = arguments_.variant;
+  model.file.flags = flags_;
+  model.file.variant = arguments_.variant;
   ProgressBar progress(loop_);
   std::vector<FileReport> reports;
   const Subscription batch = evaluate_batch(engine_, std::move(files), std::move(model),

@@ -57,12 +57,11 @@ std::string describe_targets(const Analyzer& analyzer, const std::vector<TargetS
 /// The front end is tried as a user would try it.
 CompiledUnit try_frontend(Session& session) {
   CompiledUnit unit;
-  const Subscription compiling =
-      session.engine().compile({.path = "/doctor.comp", .contents = "#version 450\nvoid main() {}\n"}, Urgency::open,
-                               [&](Compilation compilation) {
-                                 unit = std::move(compilation.units.front());
-                                 session.finish();
-                               });
+  const auto sources = Sources::of({{"doctor.comp", SourceText::of_text("#version 450\nvoid main() {}\n")}});
+  const Subscription compiling = session.engine().compile({sources}, Urgency::open, [&](Compilation compilation) {
+    unit = std::move(compilation.units.front());
+    session.finish();
+  });
   session.wait();
   return unit;
 }
@@ -103,7 +102,8 @@ ExitCode run_doctor(const Arguments& arguments) {
   say("front end", trial.status == Status::ok ? trial.frontend : trial.diagnostics.front().message);
   const auto dxc = find_program(tools.dxc.empty() ? "dxc" : tools.dxc);
   say("dxc",
-      dxc ? dxc->string() : "not found. Only HLSL that glslang cannot read needs it: put it on PATH, or pass --dxc.");
+      dxc ? dxc->string()
+          : "not found, so HLSL goes through glslang, which cannot read all of it. Put DXC on PATH, or pass --dxc.");
   say("runtime", describe_runtime(tools));
   const std::vector<TargetStatus> statuses = probe(session);
   for (const Analyzer& analyzer : all_analyzers()) {
@@ -112,7 +112,7 @@ ExitCode run_doctor(const Arguments& arguments) {
       say("", advice);
     }
   }
-  const auto config = session.engine().project().config_for_folder(session.working_folder());
+  const auto config = Reading(session.engine().project()).config_for_folder(session.working_folder());
   say("config", config ? fmt::format("{}, with {}", config->path.string(),
                                      counted(config->problems.diagnostics.size(), "problem"))
                        : "no shadergauge.toml here or above, and none is needed");

@@ -1,4 +1,3 @@
 shadergauge_library(cost
-  SOURCES aco_ir.cpp budget.cpp comparison.cpp hardware.cpp liveness.cpp metrics.cpp occupancy.cpp spill_slots.cpp
-          wording.cpp
+  SOURCES budget.cpp comparison.cpp hardware.cpp metrics.cpp occupancy.cpp wording.cpp
   USES sg_model)

@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace shadergauge {
+namespace {
+
+double as_loss(Metric metric, double amount) {
+  return metric == Metric::occupancy || metric == Metric::waves ? -amount : amount;
+}
+
+/// What "worse" means, wherever figures or changes are ranked.
+std::array<double, 4> weigh(const auto& loss) {
+  return {loss(Metric::spills), loss(Metric::occupancy), loss(Metric::registers), loss(Metric::isa_bytes)};
+}
+
+}  // namespace
 
 std::string_view name_of(Standing standing) {
   constexpr std::array<std::string_view, 7> names{"regressed", "worse",     "new",         "removed",
@@ -12,12 +24,20 @@ std::string_view name_of(Standing standing) {
 
 double loss_in(Metric metric, const Metrics& now, const Metrics& before) {
   const double growth = now[metric] && before[metric] && now.is_its_own(metric) ? *now[metric] - *before[metric] : 0;
-  return metric == Metric::occupancy || metric == Metric::waves ? -growth : growth;
+  return as_loss(metric, growth);
 }
 
 std::array<double, 4> weigh_change(const Metrics& now, const Metrics& before) {
-  return {loss_in(Metric::spills, now, before), loss_in(Metric::occupancy, now, before),
-          loss_in(Metric::registers, now, before), loss_in(Metric::isa_bytes, now, before)};
+  return weigh([&](Metric metric) { return loss_in(metric, now, before); });
+}
+
+bool is_costlier(const Metrics& left, const Metrics& right) {
+  const auto rank = [](const Metrics& metrics) {
+    return weigh([&](Metric metric) {
+      return as_loss(metric, metrics[metric].value_or(metric == Metric::occupancy ? 100 : 0));
+    });
+  };
+  return rank(left) > rank(right);
 }
 
 Comparison compare(const Metrics& now, const Metrics& before, const Tolerances& tolerances) {

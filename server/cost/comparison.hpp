@@ -41,5 +41,7 @@ Metrics with_occupancy_restated(Metrics recorded, const OccupancyModel& model, c
 double loss_in(Metric metric, const Metrics& now, const Metrics& before);
 /// An order for changes, greater being worse: spills, then occupancy, then registers, then code size.
 std::array<double, 4> weigh_change(const Metrics& now, const Metrics& before);
+/// The same order for figures, which may be of different compilers.
+bool is_costlier(const Metrics& left, const Metrics& right);
 
 }  // namespace shadergauge

@@ -175,12 +175,4 @@ std::string describe_finding(const BudgetFinding& finding, std::string_view regi
                      format_number(limit) + (rule.metric == Metric::occupancy ? "%" : ""));
 }
 
-bool is_costlier(const Metrics& left, const Metrics& right) {
-  const auto rank = [](const Metrics& metrics) {
-    return std::array{metrics[Metric::spills].value_or(0), -metrics[Metric::occupancy].value_or(100),
-                      metrics[Metric::registers].value_or(0), metrics[Metric::isa_bytes].value_or(0)};
-  };
-  return rank(left) > rank(right);
-}
-
 }  // namespace shadergauge

@@ -40,7 +40,4 @@ constexpr std::string_view occupancy_caution =
 /// "60 VGPRs, 12 over the budget of 48".
 std::string describe_finding(const BudgetFinding& finding, std::string_view register_word);
 
-/// An order for showing the worst first: spills, then low occupancy, then many registers, then large code.
-bool is_costlier(const Metrics& left, const Metrics& right);
-
 }  // namespace shadergauge

@@ -12,7 +12,7 @@ Subscription measure_as_recorded(Engine& engine, CompileRequest request, const R
                                  std::function<void(Analysis)> on_measured) {
   PipelineOptions pipeline = result.pipeline;
   request.options.method = pipeline.method = entry.method;
-  request.keep_lines = false;
+  request.lines = LineInformation::dropped;
   auto step = std::make_shared<Subscription>();
   auto on_compiled = [&engine, &next = *step, name = result.entry, stage = result.stage, target = result.target,
                       pipeline, urgency, on_measured = std::move(on_measured)](const Compilation& compilation) {
@@ -24,8 +24,8 @@ Subscription measure_as_recorded(Engine& engine, CompileRequest request, const R
     }
     on_measured({.status = Status::unsupported});
   };
-  *step = engine.compile(std::move(request), urgency, std::move(on_compiled));
-  return Subscription([step] {});
+  *step = engine.compile(request, urgency, std::move(on_compiled));
+  return Subscription::owning(step);
 }
 
 }  // namespace shadergauge

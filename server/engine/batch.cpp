@@ -47,7 +47,7 @@ class Batch {
     const size_t window = 16 * engine_.scheduler().limit();
     for (; next_ < files_.size() && running_.size() < window; ++next_) {
       EvaluationRequest request = model_;
-      request.path = files_[next_].path.string();
+      request.file.path = files_[next_].path.string();
       running_[next_] = evaluate(engine_, std::move(request),
                                  [this, index = next_](FileReport report) { finish(index, std::move(report)); });
     }
@@ -56,8 +56,9 @@ class Batch {
   void finish(size_t index, FileReport report) {
     if (!report.is_foreign || files_[index].is_named) {
       for (Result& result : report.results) {
-        if (!model_.keep_lines) {
-          result.unit.reset();  // A whole project's SPIR-V is too much to hold.
+        if (model_.explaining != Explaining::on_request) {  // A whole project's SPIR-V and text are too much to hold.
+          result.unit.reset();
+          result.sources.reset();
         }
       }
       report.dependencies = std::vector<std::string>();
@@ -83,8 +84,8 @@ class Batch {
 
 Subscription evaluate_batch(Engine& engine, std::vector<FoundFile> files, EvaluationRequest model,
                             BatchCallbacks callbacks) {
-  return Subscription(
-      [batch = std::make_shared<Batch>(engine, std::move(files), std::move(model), std::move(callbacks))] {});
+  return Subscription::owning(
+      std::make_shared<Batch>(engine, std::move(files), std::move(model), std::move(callbacks)));
 }
 
 }  // namespace shadergauge

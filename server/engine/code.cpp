@@ -1,6 +1,5 @@
 #include "engine/code.hpp"
 
-#include "cost/wording.hpp"
 #include "engine/explain.hpp"
 
 namespace shadergauge {
@@ -14,8 +13,7 @@ const Result* select(const FileReport& report, const CodeSelection& selection) {
   };
   const Result* chosen = nullptr;
   for (const Result& result : report.results) {
-    if ((!selection.entry.empty() && result.entry != selection.entry) ||
-        (selection.stage && result.stage != selection.stage)) {
+    if (!result.key().matches({.entry = selection.pattern.entry, .stage = selection.pattern.stage})) {
       continue;
     }
     if (chosen == nullptr || merit(result) > merit(*chosen) ||
@@ -38,46 +36,48 @@ std::string why_no_code(const FileReport& report, const Result* chosen) {
 
 }  // namespace
 
-Subscription fetch_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
-                        const std::function<void(Code)>& on_code) {
+Subscription request_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
+                          const std::function<void(Code)>& on_code) {
   if (detail == Detail::listing) {
-    return explain(engine, result, detail, urgency, [code = Code{result}, on_code](const auto& explanation) mutable {
-      code.result.explanation = explanation;
-      code.failure = explanation->unavailable;
-      on_code(code);
-    });
+    return request_explanation(engine, result, detail, urgency,
+                               [code = Code{result}, on_code](const auto& explanation) mutable {
+                                 code.result.explanation = explanation;
+                                 code.failure = explanation->unavailable;
+                                 on_code(code);
+                               });
   }
   if (!result.target.analyzer->has_disassembly) {
     return engine.loop().after({}, [result, on_code] {
       on_code({result, result.target.name() + " gives no disassembly"});
     });
   }
-  return inspect(engine, result, detail, urgency, pace, [code = Code{result}, on_code](Analysis analysis) mutable {
-    code.result.analysis.disassembly = std::move(analysis.disassembly);
-    code.failure = std::move(analysis.reason);
-    on_code(code);
-  });
+  return request_analysis(engine, result, detail, urgency, pace,
+                          [code = Code{result}, on_code](Analysis analysis) mutable {
+                            code.result.analysis.disassembly = std::move(analysis.disassembly);
+                            code.failure = std::move(analysis.reason);
+                            on_code(code);
+                          });
 }
 
 Subscription find_code(Engine& engine, EvaluationRequest request, const CodeSelection& selection,
                        std::function<void(Code)> on_code) {
-  request.keep_lines = selection.detail == Detail::listing;
-  request.variant = selection.variant.empty() ? request.variant : selection.variant;
-  if (selection.target) {
-    request.flags.targets = {*selection.target};
+  request.explaining = selection.detail == Detail::listing ? Explaining::on_request : Explaining::never;
+  request.file.variant = selection.pattern.variant.empty() ? request.file.variant : selection.pattern.variant;
+  if (!selection.pattern.target.empty()) {
+    request.file.flags.targets = {parse_target(selection.pattern.target)};
   }
   auto step = std::make_shared<Subscription>();
   auto on_report = [&engine, &next = *step, selection, urgency = request.urgency, pace = request.pace,
                     on_code = std::move(on_code)](const FileReport& report) {
     const Result* chosen = select(report, selection);
     if (chosen != nullptr && chosen->has_figures()) {
-      next = fetch_code(engine, *chosen, selection.detail, urgency, pace, on_code);
+      next = request_code(engine, *chosen, selection.detail, urgency, pace, on_code);
     } else if (report.is_complete()) {
       on_code({report.results.front(), why_no_code(report, chosen)});
     }
   };
   *step = evaluate(engine, std::move(request), std::move(on_report));
-  return Subscription([step] {});
+  return Subscription::owning(step);
 }
 
 }  // namespace shadergauge

@@ -7,10 +7,7 @@ namespace shadergauge {
 /// Which result's code is wanted. Whatever is left empty means the first that has any, and of variants the worst.
 struct CodeSelection {
   Detail detail = Detail::disassembly;  ///< Or `listing`, for the IR.
-  std::string entry;
-  std::optional<Stage> stage;
-  std::string variant;
-  std::optional<Target> target;
+  ResultKey pattern;
 };
 
 struct Code {
@@ -19,8 +16,8 @@ struct Code {
 };
 
 /// The code of a result that has figures.
-Subscription fetch_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
-                        const std::function<void(Code)>& on_code);
+Subscription request_code(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
+                          const std::function<void(Code)>& on_code);
 
 /// Evaluates a file and fetches the code of one of its results.
 Subscription find_code(Engine& engine, EvaluationRequest request, const CodeSelection& selection,

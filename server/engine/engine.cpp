@@ -40,8 +40,8 @@ Compilation compilation_of(const Reply& reply, const CompileRequest& request) tr
   }
   return decode<Compilation>(reply.bytes);
 } catch (const Error& error) {
-  const NameHints hints = hints_from_name(request.path);
-  const Location at{request.path};
+  const Location at{request.sources->files.front().path};
+  const NameHints hints = hints_from_name(at.file);
   const CompiledUnit unit{.language = request.options.language.value_or(hints.language.value_or(Language::glsl)),
                           .stage = request.options.stage ? request.options.stage : hints.stage,
                           .at = at,
@@ -51,14 +51,6 @@ Compilation compilation_of(const Reply& reply, const CompileRequest& request) tr
 }
 
 }  // namespace
-
-struct Engine::PendingCompile {
-  CompileRequest request;
-  Urgency urgency;
-  std::function<void(Compilation)> on_compiled;
-  bool uses_disk = false;
-  Subscription step;
-};
 
 Engine::Engine(EventLoop& loop, const EngineOptions& options)
     : loop_(loop),
@@ -101,76 +93,28 @@ void Engine::store_on_disk(const std::string& key, const std::string& bytes) {
   }
 }
 
-Subscription Engine::compile(CompileRequest request, Urgency urgency, std::function<void(Compilation)> on_compiled) {
-  std::erase_if(included_buffers_, [this](const std::string& path) { return !project_.buffers().contains(path); });
-  for (const std::string& path : included_buffers_) {
-    request.buffers[path] = project_.buffers().at(path);
-  }
+Subscription Engine::compile(const CompileRequest& request, Urgency urgency,
+                             std::function<void(Compilation)> on_compiled) {
+  Job job{.launch = launch_of("", [this] { return frontend_launch(options_.tools.dxc); }), .urgency = urgency};
+  job.key = digest({job.launch->identity, request.identity()});
   // An editor's text changes with each key, and compiles in less time than a write to the disk is worth.
   const bool uses_disk = options_.use_disk_cache && urgency == Urgency::batch;
-  auto pending =
-      std::make_shared<PendingCompile>(PendingCompile{std::move(request), urgency, std::move(on_compiled), uses_disk});
-  submit_compile(*pending);
-  return Subscription([pending] {});
-}
-
-void Engine::submit_compile(PendingCompile& pending) {
-  Job job{.launch = launch_of("", [this] { return frontend_launch(options_.tools.dxc); }),
-          .request = encode(pending.request),
-          .urgency = pending.urgency};
-  const std::string key = digest({job.launch->identity, job.request});
-  if (const auto stored = pending.uses_disk ? disk_.get(key) : std::nullopt) {
-    Compilation compilation = compilation_of({.bytes = *stored}, pending.request);
-    if (is_up_to_date(compilation)) {
-      pending.step = loop_.after({}, [&pending, compilation = std::move(compilation)]() mutable {
-        std::exchange(pending.on_compiled, nullptr)(std::move(compilation));
-      });
-      return;
+  if (auto stored = uses_disk ? disk_.get(job.key) : std::nullopt) {
+    return loop_.after({},
+                       [on_compiled, compilation = compilation_of({.bytes = std::move(*stored)}, request)]() mutable {
+                         on_compiled(std::move(compilation));
+                       });
+  }
+  ++counters_.compilations;
+  job.request = encode(request);
+  auto on_reply = [this, request, key = job.key, uses_disk, on_compiled = std::move(on_compiled)](const Reply& reply) {
+    Compilation compilation = compilation_of(reply, request);
+    if (uses_disk && compilation.is_repeatable) {
+      store_on_disk(key, reply.bytes);
     }
-  }
-  // A header can change between two equal requests, so one never waits for the answer to another.
-  job.key = fmt::format("{} {}", key, ++counters_.compilations);
-  pending.step = scheduler_.submit(std::move(job),
-                                   [this, &pending, key](const Reply& reply) { finish_compile(pending, key, reply); });
-}
-
-void Engine::finish_compile(PendingCompile& pending, const std::string& key, const Reply& reply) {
-  Compilation compilation = compilation_of(reply, pending.request);
-  if (add_missed_buffers(compilation, pending.request)) {
-    submit_compile(pending);
-    return;
-  }
-  if (pending.uses_disk && compilation.is_repeatable) {
-    store_on_disk(key, reply.bytes);
-  }
-  std::exchange(pending.on_compiled, nullptr)(std::move(compilation));
-}
-
-bool Engine::is_up_to_date(const Compilation& compilation) const {
-  return std::ranges::all_of(compilation.dependencies, [this](const Dependency& dependency) {
-    std::error_code ignored;
-    const bool exists =
-        fs::exists(dependency.path, ignored) ||
-        (!project_.buffers().empty() && project_.buffers().contains(real_path(dependency.path).string()));
-    return dependency.digest == (exists ? digest({project_.text_or_nothing(dependency.path)}) : "");
-  });
-}
-
-// Sending every open buffer with every request would cost in proportion to their number. So the front end reads the
-// disk, and if it turns out to have read a file that is open with other text, it is asked again.
-bool Engine::add_missed_buffers(const Compilation& compilation, CompileRequest& request) {
-  bool missed = false;
-  for (const Dependency& dependency :
-       project_.buffers().empty() ? std::vector<Dependency>() : compilation.dependencies) {
-    const auto buffer = project_.buffers().find(real_path(dependency.path).string());
-    if (buffer == project_.buffers().end() || buffer->first == request.path ||
-        !request.buffers.insert_or_assign(buffer->first, buffer->second).second) {
-      continue;
-    }
-    included_buffers_.insert(buffer->first);
-    missed = missed || digest({buffer->second}) != dependency.digest;
-  }
-  return missed;
+    on_compiled(std::move(compilation));
+  };
+  return scheduler_.submit(std::move(job), std::move(on_reply));
 }
 
 AdaptiveDelay& Engine::slow_delay(const std::string& target) {
@@ -223,7 +167,7 @@ Subscription Engine::analyze(const Target& target, const AnalysisRequest& reques
   *step = loop_.after(slow_delay(target.name()).value(), [this, &submitted = *step, job = std::move(job), on_reply] {
     submitted = scheduler_.submit(job, on_reply);
   });
-  return Subscription([step] {});
+  return Subscription::owning(step);
 }
 
 }  // namespace shadergauge

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "engine/adaptive_delay.hpp"
 #include "engine/cache.hpp"
 #include "engine/scheduler.hpp"
@@ -41,7 +39,7 @@ class Engine {
   void on_warning(std::function<void(const std::string&)> callback) { on_warning_ = std::move(callback); }
 
   /// If the front end itself fails, the compilation has one `failed` unit.
-  Subscription compile(CompileRequest request, Urgency urgency, std::function<void(Compilation)> on_compiled);
+  Subscription compile(const CompileRequest& request, Urgency urgency, std::function<void(Compilation)> on_compiled);
   /// While typing, a slow analyzer waits about as long as it takes to run, unless its answer is known or under way.
   Subscription analyze(const Target& target, const AnalysisRequest& request, Urgency urgency, Pace pace,
                        std::function<void(Analysis)> on_analyzed);
@@ -53,13 +51,7 @@ class Engine {
   const EngineOptions& options() const { return options_; }
 
  private:
-  struct PendingCompile;
-
   std::shared_ptr<const Launch> launch_of(const std::string& name, const std::function<Launch()>& make);
-  void submit_compile(PendingCompile& pending);
-  void finish_compile(PendingCompile& pending, const std::string& key, const Reply& reply);
-  bool is_up_to_date(const Compilation& compilation) const;
-  bool add_missed_buffers(const Compilation& compilation, CompileRequest& request);
   AdaptiveDelay& slow_delay(const std::string& target);
   void store_on_disk(const std::string& key, const std::string& bytes);
 
@@ -75,7 +67,6 @@ class Engine {
   std::map<std::string, std::shared_ptr<const Launch>> launches_;
   TimePoint launches_made_;
   std::map<std::string, AdaptiveDelay> slow_delays_;
-  std::set<std::string> included_buffers_;  ///< The buffers that some shader has included. Only these are sent.
 };
 
 }  // namespace shadergauge

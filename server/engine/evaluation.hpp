@@ -2,21 +2,27 @@
 
 #include "engine/engine.hpp"
 #include "engine/result.hpp"
+#include "project/snapshot.hpp"
 
 namespace shadergauge {
 
+/// How far pressure by line is taken.
+enum class Explaining : uint8_t {
+  never,
+  on_request,  ///< The results can be explained afterwards.
+  always,      ///< Each result waits for its explanation.
+};
+
+enum class BaselineUse : uint8_t { compare, ignore };
+
 struct EvaluationRequest {
-  std::string path;                 ///< A real path.
-  std::optional<std::string> text;  ///< Nothing: read the file.
+  SnapshotRequest file;
   std::string language_id;
-  ShaderSettings flags;
-  std::string variant;  ///< Only this one. Empty: all.
   Urgency urgency = Urgency::batch;
   Pace pace = Pace::at_once;
-  bool keep_lines = false;  ///< The results can be explained afterwards.
-  bool explains = false;    ///< Each result waits for its explanation.
-  bool compares = true;     ///< With the baseline, if there is one.
-  bool find_includer = false;
+  Explaining explaining = Explaining::never;
+  BaselineUse baseline = BaselineUse::compare;
+  HeaderHandling headers = HeaderHandling::skip;
 };
 
 /// Takes one file from text to results: its settings, each variant through the front end, each unit through each
@@ -25,7 +31,7 @@ struct EvaluationRequest {
 Subscription evaluate(Engine& engine, EvaluationRequest request, std::function<void(FileReport)> on_report);
 
 /// Asks a result's analyzer for more than figures.
-Subscription inspect(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
-                     std::function<void(Analysis)> on_analyzed);
+Subscription request_analysis(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,
+                              std::function<void(Analysis)> on_analyzed);
 
 }  // namespace shadergauge

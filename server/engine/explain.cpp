@@ -3,24 +3,20 @@
 #include <fmt/core.h>
 
 #include "engine/evaluation.hpp"
-#include "frontend/detection.hpp"
-#include "system/text.hpp"
+#include "syntax/symbols.hpp"
 
 namespace shadergauge {
 namespace {
 
-void name_holders(Explanation& explanation, const Project& project) {
-  std::map<int, std::string> texts;
-  std::map<int, std::vector<std::string_view>> lines;
+void name_holders(Explanation& explanation, Language language) {
+  std::map<int, std::unordered_map<uint32_t, std::string>> variables;
   for (Holder& holder : explanation.pressure.holders) {
-    const int file = holder.at.file;
-    if (!texts.contains(file)) {
-      texts[file] = project.text_or_nothing(explanation.location_of(holder.at).file);
-      lines[file] = split_lines(texts[file]);
+    const auto [known, is_new] = variables.try_emplace(holder.at.file);
+    const std::string& text = explanation.sources->files[static_cast<size_t>(holder.at.file)].text();
+    if (is_new && text.size() <= limits::named_source_bytes) {
+      known->second = assigned_variables(text, language);
     }
-    if (holder.at.line > 0 && holder.at.line <= std::ssize(lines[file])) {
-      holder.variable = assigned_variable(tokenize(lines[file][static_cast<size_t>(holder.at.line - 1)]));
-    }
+    holder.variable = known->second[static_cast<uint32_t>(holder.at.line)];
   }
 }
 
@@ -32,13 +28,14 @@ bool names_only_known_files(const Pressure& pressure, size_t files) {
 
 }  // namespace
 
-Subscription explain(Engine& engine, const Result& result, Detail detail, Urgency urgency,
-                     std::function<void(std::shared_ptr<const Explanation>)> on_explained) {
-  const auto finish = [&engine, files = result.unit->files, on_explained = std::move(on_explained)](Analysis analysis) {
-    auto explanation = std::make_shared<Explanation>(Explanation{.files = files});
-    if (analysis.pressure && names_only_known_files(*analysis.pressure, files.size())) {
+Subscription request_explanation(Engine& engine, const Result& result, Detail detail, Urgency urgency,
+                                 std::function<void(std::shared_ptr<const Explanation>)> on_explained) {
+  const auto finish = [sources = result.sources, language = result.language,
+                       on_explained = std::move(on_explained)](Analysis analysis) {
+    auto explanation = std::make_shared<Explanation>(Explanation{.sources = sources});
+    if (analysis.pressure && names_only_known_files(*analysis.pressure, sources->files.size())) {
       explanation->pressure = std::move(*analysis.pressure);
-      name_holders(*explanation, engine.project());
+      name_holders(*explanation, language);
     } else {
       explanation->unavailable =
           fmt::format("No pressure by line: {}.",
@@ -48,11 +45,12 @@ Subscription explain(Engine& engine, const Result& result, Detail detail, Urgenc
   };
   std::string reason;
   if (!result.target.analyzer->has_line_information) {
-    reason = fmt::format("{} has no line information, so add a radv target to see it", result.target.name());
+    reason = fmt::format("{} has no line information, so add a {} target to see it", result.target.name(),
+                         std::ranges::find_if(all_analyzers(), &Analyzer::has_line_information)->compiler);
   } else if (result.unit->spirv_with_lines.empty()) {
     reason = "this is a SPIR-V file, so use its source instead";
   } else {
-    return inspect(engine, result, detail, urgency, Pace::at_once, finish);
+    return request_analysis(engine, result, detail, urgency, Pace::at_once, finish);
   }
   return engine.loop().after({}, [finish, reason] { finish({.reason = reason}); });
 }

@@ -10,8 +10,8 @@
 namespace shadergauge {
 
 std::optional<int> Explanation::index_of(const std::string& file) const {
-  const auto found = std::ranges::find(files, file);
-  return found == files.end() ? std::nullopt : std::optional(static_cast<int>(found - files.begin()));
+  const SourceFile* found = sources->find(file);
+  return found == nullptr ? std::nullopt : std::optional(static_cast<int>(found - sources->files.data()));
 }
 
 std::string Explanation::caveat() const {
@@ -43,18 +43,18 @@ std::string Explanation::describe_line(const SourceLine& at, const std::string& 
                          : fmt::format("{}:{}", fs::path(file).filename().string(), at.line);
 }
 
-std::string Explanation::describe_holder(const Holder& holder, const std::string& reading, Markup markup) const {
+std::string Explanation::describe_holder(const Holder& holder, const std::string& reading, Escape escape) const {
   const std::string line = describe_line(holder.at, reading);
-  const std::string place = markup == Markup::markdown ? escape_markdown(line) : line;
+  const std::string place = escape == nullptr ? line : escape(line);
   return holder.variable.empty() ? fmt::format("{} from {}", holder.registers, place)
                                  : fmt::format("{} from `{}` ({})", holder.registers, holder.variable, place);
 }
 
 std::string Explanation::describe_peak(std::string_view register_word, const std::string& reading,
-                                       Markup markup) const {
+                                       Escape escape) const {
   std::vector<std::string> parts;
   for (const Holder& holder : main_holders()) {
-    parts.push_back(describe_holder(holder, reading, markup));
+    parts.push_back(describe_holder(holder, reading, escape));
   }
   return fmt::format("{} {} live here{}{}", pressure.peak_registers, register_word, parts.empty() ? "" : ": ",
                      join(parts, ", "));

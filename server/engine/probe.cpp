@@ -26,7 +26,7 @@ Subscription probe_targets(Engine& engine, std::function<void(std::vector<Target
                                              }
                                            }));
   }
-  return Subscription([state] {});
+  return Subscription::owning(state);
 }
 
 }  // namespace shadergauge

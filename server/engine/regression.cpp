@@ -15,8 +15,7 @@ std::string name_in(const Baseline& baseline, const std::string& path) {
 }
 
 BaselineKey key_of(const Result& result, const Baseline& baseline) {
-  return {name_in(baseline, result.at.file), decode_text(result.entry),
-          std::string(result.stage ? name_of(*result.stage) : ""), result.variant, result.target.name()};
+  return {name_in(baseline, result.at.file), result.key()};
 }
 
 /// Text that is broken enough hides its entry points, so a file with an error has lost none.
@@ -26,7 +25,7 @@ bool has_lost(const FileReport& report, const BaselineKey& key, const Baseline& 
     if (result.status == Status::error || result.status == Status::failed || key_of(result, baseline) == key) {
       return false;
     }
-    has_target = has_target || result.target.name() == key.target;
+    has_target = has_target || result.target.name() == key.result.target;
   }
   return has_target;
 }
@@ -45,6 +44,20 @@ Comparison compare_with_entry(const Analysis& now, const BaselineEntry& entry, c
 const BaselineEntry* find_entry(const Baseline& baseline, const Result& result) {
   const auto found = baseline.entries.find(key_of(result, baseline));
   return found == baseline.entries.end() ? nullptr : &found->second;
+}
+
+std::vector<RecordedEntry> recorded_entries(const Baseline& baseline, const std::string& path,
+                                            const std::string& variant) {
+  const std::string file = name_in(baseline, path);
+  std::vector<RecordedEntry> recorded;
+  for (auto entry = baseline.entries.lower_bound({file}); entry != baseline.entries.end() && entry->first.file == file;
+       ++entry) {
+    const ResultKey& key = entry->first.result;
+    if (key.variant == variant && std::ranges::count(recorded, key.entry, &RecordedEntry::name) == 0) {
+      recorded.push_back({key.entry, entry->second.frontend.starts_with("glslang")});
+    }
+  }
+  return recorded;
 }
 
 void compare_as_recorded(Result& result, const BaselineEntry& entry, const Analysis& as_recorded,

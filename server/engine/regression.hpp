@@ -8,6 +8,10 @@
 
 namespace shadergauge {
 
+/// The entry points of one variant of a file that the baseline has figures of.
+std::vector<RecordedEntry> recorded_entries(const Baseline& baseline, const std::string& path,
+                                            const std::string& variant);
+
 /// Sets the result's comparison. A baseline from another compiler version becomes a problem of the configuration.
 void compare_with_baseline(Result& result, const Baseline& baseline, const Tolerances& tolerances);
 

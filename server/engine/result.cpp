@@ -41,8 +41,8 @@ bool Result::is_over_budget() const {
   return std::ranges::any_of(findings, [](const BudgetFinding& finding) { return finding.value.has_value(); });
 }
 
-std::string Result::key() const {
-  return fmt::format("{}\n{}\n{}\n{}", entry, stage ? name_of(*stage) : "", variant, target.name());
+ResultKey Result::key() const {
+  return {decode_text(entry), std::string(stage ? name_of(*stage) : ""), variant, target.name()};
 }
 
 std::string Result::tag() const {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/explanation.hpp"
+#include "model/result_key.hpp"
 #include "project/config.hpp"
 
 namespace shadergauge {
@@ -26,9 +27,11 @@ struct Result {
   std::vector<BudgetFinding> findings;
   std::optional<Comparison> comparison;  ///< With the baseline, if there is one.
   PipelineOptions pipeline;
+  std::vector<std::string> adaptations;  ///< What the front end changed in the text, or assumed of it.
   std::vector<DefaultConstant> default_constants;
   std::vector<ConstantSetting> constant_settings;
   std::shared_ptr<const CompiledUnit> unit;
+  std::shared_ptr<const Sources> sources;          ///< The text that it is of.
   std::shared_ptr<const Explanation> explanation;  ///< Null until it has been asked for.
 
   bool has_figures() const { return status == Status::ok && !is_pending; }
@@ -38,8 +41,7 @@ struct Result {
   bool stands(Standing standing) const { return comparison && comparison->standing == standing; }
   /// Whether it has regressed in a way that fewer live registers would mend.
   bool has_regressed_in_registers() const;
-  /// Tells the results of one file apart, and stays the same across edits.
-  std::string key() const;
+  ResultKey key() const;
   /// "gfx1201", or "high, gfx1201" for a variant.
   std::string tag() const;
 };

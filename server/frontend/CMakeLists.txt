@@ -1,14 +1,20 @@
-# The server's side, and the parts that read text with no compiler.
+# The server's side: what is asked of the worker, and how files are found.
 shadergauge_library(frontend
-  SOURCES compilation.cpp detection.cpp file_names.cpp hlsl_entries.cpp include_search.cpp messages.cpp tokens.cpp
-  USES sg_model)
+  SOURCES compilation.cpp file_names.cpp glsl_version.cpp include_search.cpp messages.cpp sources.cpp
+  USES sg_syntax)
+
+shadergauge_library(adaptations
+  SOURCES adaptations/adaptation.cpp adaptations/glsl.cpp adaptations/glsl_compatibility.cpp
+          adaptations/hlsl_corrections.cpp adaptations/hlsl_refusals.cpp adaptations/hlsl_short_circuit.cpp
+          adaptations/hlsl_spellings.cpp
+  USES sg_frontend)
 
 shadergauge_library(frontend_worker
   SOURCES spirv/constants.cpp spirv/index.cpp spirv/interface.cpp spirv/reflection.cpp spirv/tools.cpp spirv/words.cpp
-          worker/dxc.cpp worker/glsl.cpp worker/glsl_dialect.cpp worker/glslang.cpp worker/hlsl.cpp worker/hlsl_dialect.cpp
-          worker/includer_search.cpp worker/languages.cpp worker/sources.cpp worker/specialization.cpp
-          worker/spirv_file.cpp worker/unit.cpp
-  USES sg_frontend ${GLSLANG_LIBRARIES})
+          worker/compile.cpp worker/compiler_errors.cpp worker/dxc.cpp worker/glsl.cpp worker/glslang.cpp worker/hlsl.cpp
+          worker/hlsl_glslang.cpp worker/nearby_files.cpp worker/source_map.cpp worker/specialization.cpp
+          worker/spirv_file.cpp worker/translation.cpp worker/unit.cpp
+  USES sg_adaptations ${GLSLANG_LIBRARIES})
 shadergauge_program(shadergauge-frontend libexec/shadergauge SOURCES worker/main.cpp USES sg_frontend_worker)
 
 set(private_libraries ${PROJECT_BINARY_DIR}/libexec/shadergauge/lib)

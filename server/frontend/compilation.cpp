@@ -11,6 +11,12 @@ template CompileRequest decode(std::string_view);
 template std::string encode(const Compilation&);
 template Compilation decode(std::string_view);
 
+std::string CompileRequest::identity() const {
+  CompileRequest without_text = *this;
+  without_text.sources = Sources::of({});
+  return sources->digest + encode(without_text);
+}
+
 Launch frontend_launch(const std::string& dxc_setting) {
   const fs::path program = helper_program("shadergauge-frontend");
   const auto dxc = find_program(dxc_setting.empty() ? "dxc" : dxc_setting);

@@ -5,6 +5,8 @@
 #include <map>
 #include <optional>
 
+#include "frontend/glsl_version.hpp"
+#include "frontend/sources.hpp"
 #include "model/diagnostic.hpp"
 #include "model/module.hpp"
 #include "model/pipeline_options.hpp"
@@ -22,35 +24,64 @@ struct Setting {
   void serialize(auto& archive) { archive(value, written_at); }
 };
 
+/// An entry point that a baseline holds figures of.
+struct RecordedEntry {
+  std::string name;
+  bool is_by_glslang = false;
+
+  void serialize(auto& archive) { archive(name, is_by_glslang); }
+};
+
+/// The settings that only HLSL has. What is not given is chosen from what the shader uses.
+struct HlslOptions {
+  std::optional<HlslCompiler> compiler;
+  std::optional<int> version;
+  std::optional<std::string> shader_model;  ///< "6.6".
+  std::optional<bool> has_16bit_types;
+
+  void serialize(auto& archive) { archive(compiler, version, shader_model, has_16bit_types); }
+};
+
 struct CompileOptions {
   std::optional<Language> language;
   std::optional<Stage> stage;
   std::vector<std::string> entries;  ///< Empty: all that can be found.
-  std::vector<std::string> include_dirs;
-  std::map<std::string, std::string> include_map;
   std::map<std::string, std::string> defines;
   std::map<std::string, Setting> constants;  ///< Specialization constants, by name or by id.
   bool strict_vulkan = false;
-  HlslCompiler hlsl_compiler = HlslCompiler::automatic;
+  std::optional<GlslVersion> glsl_version;
+  HlslOptions hlsl;
+  std::vector<RecordedEntry> recorded;
   Method method = Method::current;
 
   void serialize(auto& archive) {
-    archive(language, stage, entries, include_dirs, include_map, defines, constants, strict_vulkan, hlsl_compiler,
-            method);
+    archive(language, stage, entries, defines, constants, strict_vulkan, glsl_version, hlsl, recorded, method);
   }
+};
+
+enum class LineInformation : uint8_t { dropped, kept };
+
+enum class HeaderHandling : uint8_t {
+  skip,
+  find_includer,  ///< Also look nearby for a shader that includes it.
 };
 
 /// One variant of one file.
 struct CompileRequest {
-  std::string path;
-  std::string contents;     ///< Decoded text, or the bytes of a SPIR-V file.
+  std::shared_ptr<const Sources> sources;
   std::string language_id;  ///< The editor's.
   CompileOptions options;
-  std::map<std::string, std::string> buffers;  ///< Text that an editor holds, by real path. It wins over the disk.
-  bool keep_lines = false;
-  bool find_includer = false;  ///< If this is a header, look nearby for a shader that includes it.
+  LineInformation lines = LineInformation::dropped;
+  HeaderHandling headers = HeaderHandling::skip;
 
-  void serialize(auto& archive) { archive(path, contents, language_id, options, buffers, keep_lines, find_includer); }
+  /// The same for two requests only if they ask for the same.
+  std::string identity() const;
+  void save(auto& archive) const { archive(sources->files, language_id, options, lines, headers); }
+  void load(auto& archive) {
+    Sources received;
+    archive(received.files, language_id, options, lines, headers);
+    sources = std::make_shared<const Sources>(std::move(received));
+  }
 };
 
 /// A specialization constant that nothing has set.
@@ -83,34 +114,27 @@ struct CompiledUnit {
   std::string frontend;  ///< "glslang 16.6.0".
   /// Without names or line information, so that editing a comment or renaming a variable leaves it as it was.
   Module module;
-  /// The same code with line information, if it was asked for. Its files are named `@N`, N being an index of `files`.
+  /// The same code with line information, if it was asked for. Its files are named `@N`, N being an index of the
+  /// sources.
   SpirV spirv_with_lines;
-  std::vector<std::string> files;
+  std::vector<std::string> adaptations;
+  int wave_size = 0;  ///< What the text asks for, or 0.
   std::vector<DefaultConstant> default_constants;
   std::vector<ConstantSetting> constant_settings;
 
   void serialize(auto& archive) {
-    archive(language, stage, entry, at, status, needs_stage, diagnostics, frontend, module, spirv_with_lines, files,
-            default_constants, constant_settings);
+    archive(language, stage, entry, at, status, needs_stage, diagnostics, frontend, module, spirv_with_lines,
+            adaptations, wave_size, default_constants, constant_settings);
   }
-};
-
-/// A file that was read, or looked for.
-struct Dependency {
-  std::string path;
-  std::string digest;  ///< Of its decoded text. Empty: it was not there.
-
-  void serialize(auto& archive) { archive(path, digest); }
 };
 
 struct Compilation {
   std::vector<CompiledUnit> units;
-  std::vector<Dependency> dependencies;
   bool is_foreign = false;    ///< The file only has a shader's extension: a C# `.cs`, say.
-  bool is_repeatable = true;  ///< The same request and dependencies would give this answer again.
-  std::string includer;       ///< See `find_includer`.
+  bool is_repeatable = true;  ///< The same request would give this answer again.
+  std::string includer;       ///< See `HeaderHandling`.
 
-  void serialize(auto& archive) { archive(units, dependencies, is_foreign, is_repeatable, includer); }
+  void serialize(auto& archive) { archive(units, is_foreign, is_repeatable, includer); }
 };
 
 /// `dxc_setting` is the user's path to DXC, or empty to look on PATH.

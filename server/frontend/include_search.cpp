@@ -10,10 +10,10 @@ struct Candidate {
   fs::path name;
 };
 
-std::vector<Candidate> mapped_candidates(const std::string& name, const CompileOptions& options) {
+std::vector<Candidate> mapped_candidates(const std::string& name, const IncludePath& path) {
   std::vector<Candidate> candidates;
   // In reverse order a longer prefix comes before any that it starts with.
-  for (auto entry = options.include_map.rbegin(); entry != options.include_map.rend(); ++entry) {
+  for (auto entry = path.map.rbegin(); entry != path.map.rend(); ++entry) {
     const std::string prefix = entry->first.ends_with('/') ? entry->first : entry->first + "/";
     if (lower_case(name).starts_with(lower_case(prefix))) {
       candidates.push_back({entry->second, name.substr(prefix.size())});
@@ -48,8 +48,7 @@ std::optional<fs::path> match_ignoring_case(const Candidate& candidate) {
   return path;
 }
 
-std::optional<fs::path> first_existing(const std::vector<Candidate>& candidates,
-                                       const std::function<bool(const fs::path&)>& exists) {
+std::optional<fs::path> first_existing(const std::vector<Candidate>& candidates, const Exists& exists) {
   for (const Candidate& candidate : candidates) {
     if (exists(candidate.folder / candidate.name)) {
       return candidate.folder / candidate.name;
@@ -65,25 +64,23 @@ std::optional<fs::path> first_existing(const std::vector<Candidate>& candidates,
 
 }  // namespace
 
-std::vector<fs::path> project_folders_above(const fs::path& file) {
+std::vector<fs::path> project_folders_above(const fs::path& file, const Exists& exists) {
   constexpr size_t most_levels = 8;
   std::vector<fs::path> folders;
   for (fs::path folder = file.parent_path(); folder.has_relative_path() && folders.size() < most_levels;
        folder = folder.parent_path()) {
     folders.push_back(folder);
-    std::error_code ignored;
-    if (fs::exists(folder / ".git", ignored) || is_file(folder / "shadergauge.toml")) {
+    if (exists(folder / "shadergauge.toml") || exists(folder / ".git")) {
       break;
     }
   }
   return folders;
 }
 
-std::optional<fs::path> find_include(std::string_view name, IncludeStyle style, const std::vector<fs::path>& includers,
-                                     const CompileOptions& options,
-                                     const std::function<bool(const fs::path&)>& exists) {
-  const std::string spelling = replace_all(replace_all(std::string(name), "\\\\", "/"), "\\", "/");
-  std::vector<Candidate> candidates = mapped_candidates(spelling, options);
+std::optional<fs::path> find_include(const IncludedName& name, const std::vector<fs::path>& includers,
+                                     const IncludePath& path, const Exists& exists) {
+  const std::string spelling = replace_all(replace_all(name.name, "\\\\", "/"), "\\", "/");
+  std::vector<Candidate> candidates = mapped_candidates(spelling, path);
   const fs::path relative = fs::path(spelling).relative_path();
   if (spelling.starts_with('/')) {
     candidates.push_back({"/", relative});
@@ -92,8 +89,7 @@ std::optional<fs::path> find_include(std::string_view name, IncludeStyle style, 
   for (auto includer = includers.rbegin(); includer != includers.rend(); ++includer) {
     folders.push_back(includer->parent_path());
   }
-  folders.insert(style == IncludeStyle::quotes ? folders.end() : folders.begin(), options.include_dirs.begin(),
-                 options.include_dirs.end());
+  folders.insert(name.is_in_angle_brackets ? folders.begin() : folders.end(), path.folders.begin(), path.folders.end());
   for (const fs::path& folder : folders) {
     candidates.push_back({folder, relative});
   }
@@ -101,7 +97,7 @@ std::optional<fs::path> find_include(std::string_view name, IncludeStyle style, 
     return found;
   }
   candidates.clear();
-  for (const fs::path& folder : project_folders_above(includers.front())) {
+  for (const fs::path& folder : project_folders_above(includers.front(), exists)) {
     candidates.push_back({folder, relative});
   }
   return first_existing(candidates, exists);

@@ -1,23 +1,33 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
-#include "frontend/compilation.hpp"
+#include "syntax/outline.hpp"
+#include "system/files.hpp"
 
 namespace shadergauge {
 
-enum class IncludeStyle { quotes, angle_brackets };
+struct IncludePath {
+  std::vector<std::string> folders;
+  std::map<std::string, std::string> map;  ///< From the start of a name to a folder.
+
+  auto operator<=>(const IncludePath&) const = default;
+};
+
+/// Says whether there is a file or a folder at a path. A search asks it of each place that decides the outcome.
+using Exists = std::function<bool(const fs::path&)>;
 
 /// Finds the file that an `#include` names. `includers` are the files that led to it, outermost first.
 ///
 /// It looks through `include_map`, beside each includer and in `include_dirs` (for angle brackets, those first), and
 /// then in the folders above the shader, up to the project's root. If nothing has that exact name it looks again
-/// ignoring letter case, as Windows would. `exists` is asked of each candidate in turn.
-std::optional<fs::path> find_include(std::string_view name, IncludeStyle style, const std::vector<fs::path>& includers,
-                                     const CompileOptions& options, const std::function<bool(const fs::path&)>& exists);
+/// ignoring letter case, as Windows would.
+std::optional<fs::path> find_include(const IncludedName& name, const std::vector<fs::path>& includers,
+                                     const IncludePath& path, const Exists& exists);
 
 /// The folders above a file, nearest first, up to the one that holds `.git` or `shadergauge.toml`.
-std::vector<fs::path> project_folders_above(const fs::path& file);
+std::vector<fs::path> project_folders_above(const fs::path& file, const Exists& exists);
 
 }  // namespace shadergauge

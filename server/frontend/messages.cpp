@@ -35,6 +35,10 @@ std::vector<CompilerMessage> parse_glslang_log(std::string_view log) {
   std::vector<CompilerMessage> messages;
   for (std::string_view text : split_lines(log)) {
     CompilerMessage message;
+    if (text.starts_with("    ") && !messages.empty() && messages.back().text.ends_with(':')) {
+      messages.back().text.append(" ").append(trim(text));
+      continue;
+    }
     if (take_prefix(text, "WARNING: ")) {
       message.severity = Severity::warning;
     } else if (!take_prefix(text, "ERROR: ") && !take_prefix(text, "INTERNAL ERROR: ") &&

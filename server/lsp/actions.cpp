@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include "frontend/include_search.hpp"
-#include "frontend/tokens.hpp"
 #include "lsp/views.hpp"
 #include "system/text.hpp"
 
@@ -30,23 +28,20 @@ std::vector<protocol::CodeAction> code_actions_for(const Document& document) {
 std::optional<protocol::Location> definition_for(const Workspace& workspace, const Document& document,
                                                  protocol::Position position) {
   const std::vector<Token> tokens = tokenize(document.text.line(position.line));
-  const std::string_view name = !tokens.empty() && tokens.front().starts_directive ? included_name(tokens) : "";
-  if (name.empty()) {
+  const bool is_include = text_at(tokens, 0) == "#" && text_at(tokens, 1) == "include";
+  const auto name = is_include ? included_name(Tokens(tokens).subspan(2)) : std::nullopt;
+  if (!name) {
     return std::nullopt;
   }
   // A header's includes are found as the shader that includes it finds them.
-  std::vector<fs::path> includers{document.path};
-  if (const auto shaders = workspace.shaders_for(document.path); shaders.size() > 1) {
-    includers.insert(includers.begin(), shaders.back()->path);
-  }
-  Project& project = workspace.engine().project();
-  const ShaderSettings settings =
-      project.settings_for(includers.front(), project.text_or_nothing(includers.front())).settings;
-  const auto found = find_include(
-      name, tokens[2] == "<" ? IncludeStyle::angle_brackets : IncludeStyle::quotes, includers,
-      compile_options(settings, {}, workspace.request_for(nullptr).flags),
-      [&](const fs::path& path) { return is_file(path) || project.buffers().contains(real_path(path).string()); });
-  return found ? std::optional(protocol::Location{uri_for(workspace, real_path(*found).string()), {}}) : std::nullopt;
+  const auto shaders = workspace.shaders_for(document.path);
+  SnapshotRequest request = workspace.request_for(&document).file;
+  request.path = shaders.empty() ? document.path : shaders.back()->path;
+  const auto sources = take_snapshot(workspace.engine().project(), request).sources;
+  const SourceFile* file = sources ? sources->find(document.path) : nullptr;
+  const auto target = file != nullptr && file->includes.contains(*name) ? file->includes.at(*name).file : std::nullopt;
+  return target ? std::optional(protocol::Location{uri_for(workspace, sources->files[*target].path), {}})
+                : std::nullopt;
 }
 
 }  // namespace shadergauge

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "engine/code.hpp"
-#include "lsp/workspace.hpp"
+#include "lsp/extension_messages.hpp"
 #include "protocol/connection.hpp"
 #include "system/scratch.hpp"
 
 namespace shadergauge {
-
-constexpr const char* show_disassembly_command = "shadergauge.showDisassembly";
-constexpr const char* show_ir_command = "shadergauge.showIr";
 
 /// The commands and the `shadergauge/...` messages, which docs/language-server.md describes.
 class Extensions {
@@ -28,10 +24,10 @@ class Extensions {
     Subscription update;
   };
 
-  const Document& document_of(const protocol::Json& params) const;
+  const Document& document_of(const std::string& uri) const;
   Subscription find_code_text(const Document& document, const CodeSelection& selection, Pace pace,
                               std::function<void(const Code&, const std::string& text)> on_text) const;
-  void send_code(const protocol::Json& params, Detail detail, bool as_file, const protocol::Responder& responder);
+  void send_code(const CodeParams& params, bool as_file, protocol::ReplyOnce& reply);
   void show_mirror(const std::string& uri, const CodeSelection& selection, const Code& code, const std::string& text);
 
   protocol::Connection& connection_;

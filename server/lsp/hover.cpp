@@ -89,11 +89,14 @@ std::vector<std::string> remarks_on(const Result& result) {
         explanation->is_available()
             ? fmt::format("Peak at {}: {}.",
                           escape_markdown(explanation->describe_line(explanation->pressure.peak_at, result.at.file)),
-                          explanation->describe_peak(result.register_word(), result.at.file, Markup::markdown))
+                          explanation->describe_peak(result.register_word(), result.at.file, escape_markdown))
             : escape_markdown(explanation->unavailable));
     if (const std::string caveat = explanation->caveat(); !caveat.empty()) {
       remarks.push_back(caveat);
     }
+  }
+  if (!result.adaptations.empty()) {
+    remarks.push_back(fmt::format("Adapted for the compiler: {}.", escape_markdown(join(result.adaptations, "; "))));
   }
   if (const std::string constants = describe_default_constants(result); !constants.empty()) {
     remarks.push_back(fmt::format("Specialization constants left at their defaults: {}.", code_span(constants)));
@@ -171,7 +174,7 @@ std::optional<protocol::Hover> line_hover(const Workspace& workspace, const Docu
     const Explanation& explanation = *result->explanation;
     const SourceLine& peak = explanation.pressure.peak_at;
     if (peak.file == explanation.index_of(document.path) && peak.line == position.line + 1) {
-      return protocol::Hover{explanation.describe_peak(result->register_word(), document.path, Markup::markdown),
+      return protocol::Hover{explanation.describe_peak(result->register_word(), document.path, escape_markdown),
                              {{position.line, 0}, document.text.end_of_line(position.line)}};
     }
   }

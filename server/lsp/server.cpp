@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using protocol::Json;
-using protocol::Responder;
+using protocol::ReplyOnce;
 
 /// Past this much unread output, pushes wait and only the newest of each is kept.
 constexpr size_t output_backlog_bytes = 4 * limits::mebibyte;
@@ -75,19 +75,19 @@ class Server {
   /// A request about a document that is not open has the answer null.
   template <class Params>
   void on_view(const std::string& method, std::function<Json(const Document&, const Params&)> view) {
-    connection_.on_request(method, [this, view](const Json& json, const Responder& responder) {
+    connection_.on_request(method, [this, view](const Json& json, ReplyOnce& reply) {
       const auto params = json.get<Params>();
       const Document* document = workspace_.find(params.uri);
-      responder.reply(document == nullptr ? Json() : view(*document, params));
+      reply.send(document == nullptr ? Json() : view(*document, params));
     });
   }
 
   void bind_lifecycle() {
-    connection_.on_request("initialize", [this](const Json& params, const Responder& responder) {
-      responder.reply(initialize(params.get<protocol::InitializeParams>()));
+    connection_.on_request("initialize", [this](const Json& params, ReplyOnce& reply) {
+      reply.send(initialize(params.get<protocol::InitializeParams>()));
       apply_settings(Json());
     });
-    connection_.on_request("shutdown", [](const Json&, const Responder& responder) { responder.reply(nullptr); });
+    connection_.on_request("shutdown", [](const Json&, ReplyOnce& reply) { reply.send(nullptr); });
     connection_.on_notification("initialized", [this](const Json&) { pull_settings(); });
     connection_.on_notification("workspace/didChangeConfiguration", [this](const Json& params) {
       const bool holds_settings =

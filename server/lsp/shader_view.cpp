@@ -1,27 +1,20 @@
 #include "lsp/shader_view.hpp"
 
-#include "cost/wording.hpp"
-
 namespace shadergauge {
 namespace {
 
-std::string warning_key(const Result& result, const BudgetFinding& finding) {
-  return result.key() + "\n" + finding.rule.key();
-}
+constexpr const char* regression_warning = "regression";
 
-std::string regression_key(const Result& result) {
-  return result.key() + "\nregression";
-}
-
-std::set<std::string> warning_keys(const Result& result) {
-  std::set<std::string> keys;
+/// A budget's warning goes by its rule's key.
+std::set<std::string> warnings_of(const Result& result) {
+  std::set<std::string> warnings;
   if (result.stands(Standing::regressed)) {
-    keys.insert(regression_key(result));
+    warnings.insert(regression_warning);
   }
   for (const BudgetFinding& finding : result.findings) {
-    keys.insert(warning_key(result, finding));
+    warnings.insert(finding.rule.key());
   }
-  return keys;
+  return warnings;
 }
 
 std::shared_ptr<const Explanation> shifted(const Explanation& original, int file, const protocol::LineShift& shift) {
@@ -60,7 +53,7 @@ void ShaderView::accept_saved(const FileReport& report) {
     if (result.has_figures()) {
       saved_[result.key()] = result.metrics();
     }
-    raised_.merge(warning_keys(result));
+    raised_[result.key()].merge(warnings_of(result));
   }
 }
 
@@ -76,7 +69,7 @@ bool ShaderView::keeps(const Shown& shown) const {
 
 void ShaderView::accept(FileReport report) {
   report_ = std::move(report);
-  std::map<std::string, Shown> previous;
+  std::map<ResultKey, Shown> previous;
   for (Shown& shown : std::exchange(shown_, {})) {
     previous.emplace(shown.result.key(), std::move(shown));
   }
@@ -100,17 +93,15 @@ void ShaderView::accept(FileReport report) {
     shown_.push_back({result, false, saved == saved_.end() ? std::nullopt : std::optional(saved->second)});
     // Until the new pressure comes, a few milliseconds from now, the old marks stay where the edits moved them.
     shown_.back().result.explanation = old ? old.mapped().result.explanation : nullptr;
-    const std::set<std::string> broken = warning_keys(result);
-    std::erase_if(raised_, [&, prefix = result.key() + "\n"](const std::string& key) {
-      return key.starts_with(prefix) && !broken.contains(key);
-    });
+    std::erase_if(raised_[result.key()],
+                  [broken = warnings_of(result)](const std::string& warning) { return !broken.contains(warning); });
   }
   for (auto& [key, old] : previous) {
     keep_if_wanted(old);
   }
 }
 
-void ShaderView::set_explanation(const std::string& result_key, const std::shared_ptr<const Explanation>& explanation) {
+void ShaderView::set_explanation(const ResultKey& result_key, const std::shared_ptr<const Explanation>& explanation) {
   for (Result& result : report_.results) {
     result.explanation = result.key() == result_key ? explanation : result.explanation;
   }
@@ -156,15 +147,17 @@ std::vector<ShownEntry> ShaderView::entries() const {
 
 std::vector<Diagnostic> ShaderView::due_diagnostics(const Result& result, BudgetWarnings mode) const {
   std::vector<Diagnostic> diagnostics = result.problems;
-  const auto is_due = [&](const std::string& key) {
-    return mode == BudgetWarnings::live || (mode == BudgetWarnings::on_save && raised_.contains(key));
+  const auto raised = raised_.find(result.key());
+  const auto is_due = [&](const std::string& warning) {
+    return mode == BudgetWarnings::live ||
+           (mode == BudgetWarnings::on_save && raised != raised_.end() && raised->second.contains(warning));
   };
   for (const BudgetFinding& finding : result.findings) {
-    if (is_due(warning_key(result, finding))) {
+    if (is_due(finding.rule.key())) {
       diagnostics.push_back(budget_diagnostic(result, finding));
     }
   }
-  if (result.stands(Standing::regressed) && is_due(regression_key(result))) {
+  if (result.stands(Standing::regressed) && is_due(regression_warning)) {
     diagnostics.push_back(regression_diagnostic(result));
   }
   return diagnostics;

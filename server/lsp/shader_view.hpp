@@ -31,7 +31,7 @@ class ShaderView {
  public:
   void accept_saved(const FileReport& report);
   void accept(FileReport report);
-  void set_explanation(const std::string& result_key, const std::shared_ptr<const Explanation>& explanation);
+  void set_explanation(const ResultKey& result_key, const std::shared_ptr<const Explanation>& explanation);
   /// Moves what is shown in a file along with an edit to it.
   void shift_lines(const std::string& file, const protocol::LineShift& shift);
 
@@ -45,8 +45,9 @@ class ShaderView {
 
   FileReport report_;
   std::vector<Shown> shown_;
-  std::map<std::string, Metrics> saved_;
-  std::set<std::string> raised_;  ///< The warnings that the last save raised and no edit has mended since.
+  std::map<ResultKey, Metrics> saved_;
+  /// The warnings that the last save raised and no edit has mended since.
+  std::map<ResultKey, std::set<std::string>> raised_;
 };
 
 }  // namespace shadergauge

@@ -81,17 +81,14 @@ std::vector<const TrackedShader*> Workspace::shaders_for(const std::string& path
 }
 
 EvaluationRequest Workspace::request_for(const Document* document) const {
-  EvaluationRequest request{.flags = flags_, .variant = settings_.variant};
-  overlay(request.flags, {.targets = settings_.targets});
+  EvaluationRequest request{{.flags = flags_, .variant = settings_.variant}};
+  overlay(request.file.flags, {.targets = settings_.targets});
   if (document != nullptr) {
-    request.path = document->path;
+    request.file.path = document->path;
+    request.file.overlays = {{document->path, text_to_compile(*document)}};  // It may be open under two URIs.
     request.language_id = document->language_id;
     request.urgency = document->path == edited_path_ ? Urgency::editing : Urgency::open;
-    request.keep_lines = settings_.pressure;
-    // An editor cannot hold the bytes of a SPIR-V file as text.
-    if (lower_case(fs::path(document->path).extension().string()) != ".spv") {
-      request.text = text_to_compile(*document);
-    }
+    request.explaining = settings_.pressure ? Explaining::on_request : Explaining::never;
   }
   return request;
 }
@@ -102,10 +99,10 @@ std::unique_ptr<TrackedShader> Workspace::track(Document& document, const std::s
   const auto start = [this, &document, &shader](Trigger trigger, LiveShader::OnReport on_report) {
     EvaluationRequest request = request_for(&document);
     request.pace = trigger == Trigger::edited && !settings_.debounce_ms ? Pace::while_typing : Pace::at_once;
-    request.find_includer = trigger == Trigger::saved && shader.path == document.path;
+    request.headers = trigger == Trigger::saved && shader.path == document.path ? HeaderHandling::find_includer
+                                                                                : HeaderHandling::skip;
     if (shader.path != document.path) {
-      request.path = shader.path;
-      request.text.reset();
+      request.file.path = shader.path;
       request.language_id.clear();
     }
     shader.changed_meanwhile.clear();
@@ -336,15 +333,15 @@ void Workspace::request_explanations(TrackedShader& shader) {
         continue;
       }
       const Urgency urgency = shader.path == edited_path_ ? Urgency::editing : Urgency::open;
-      shader.explaining[result.key()] = explain(
+      shader.explaining[result.key()] = request_explanation(
           engine_, result, Detail::pressure, urgency,
           [this, &shader, key = result.key(), has_warning = wants_explanation(result)](const auto& explanation) {
             shader.view.set_explanation(key, explanation);
             if (has_warning) {
               listener_.on_diagnostics_changed(shader.path);
             }
-            for (const std::string& file : explanation->files) {
-              listener_.on_figures_changed(file);
+            for (const SourceFile& file : explanation->sources->files) {
+              listener_.on_figures_changed(file.path);
             }
           });
     }

@@ -17,7 +17,7 @@ struct TrackedShader {
   std::set<std::string> reported_files;  ///< Those that it has diagnostics in.
   /// Files that changed during its evaluation, which may turn out to be among the dependencies.
   std::set<std::string> changed_meanwhile;
-  std::map<std::string, Subscription> explaining;
+  std::map<ResultKey, Subscription> explaining;
 };
 
 struct Document {

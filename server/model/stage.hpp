@@ -12,6 +12,20 @@ enum class Stage : uint8_t { vert, tesc, tese, geom, frag, comp, task, mesh, rge
 
 enum class Language : uint8_t { glsl, hlsl, spirv };
 
+/// One value for each of some stages.
+template <class Value>
+using ByStage = std::initializer_list<std::pair<Stage, Value>>;
+
+template <class Value>
+std::optional<Value> value_for(Stage stage, ByStage<Value> table) {
+  for (const auto& [listed, value] : table) {
+    if (listed == stage) {
+      return value;
+    }
+  }
+  return std::nullopt;
+}
+
 /// glslang's short name: "frag".
 std::string_view name_of(Stage stage);
 /// For sentences: "fragment".

@@ -27,20 +27,20 @@ Metrics read_metrics(const Json& json) {
 
 void read_entry(const Json& json, Baseline& baseline) {
   const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
-  const BaselineKey key{text("file"), text("entry"), text("stage"), text("variant"), text("target")};
+  const BaselineKey key{text("file"), {text("entry"), text("stage"), text("variant"), text("target")}};
   BaselineEntry entry{text("compiler"), text("frontend"), read_metrics(json.at("metrics")),
                       json.value("method", 1) == 1 ? Method::first : Method::current, protocol::print_json(json)};
   if (!baseline.entries.emplace(key, std::move(entry)).second) {
-    throw std::invalid_argument(fmt::format("it lists {} twice for {}", key.file, key.target));
+    throw std::invalid_argument(fmt::format("it lists {} twice for {}", key.file, key.result.target));
   }
 }
 
 std::string entry_line(const BaselineKey& key, const BaselineEntry& entry) {
   return protocol::print_json({{"file", key.file},
-                               {"entry", key.entry},
-                               {"stage", key.stage},
-                               {"variant", key.variant},
-                               {"target", key.target},
+                               {"entry", key.result.entry},
+                               {"stage", key.result.stage},
+                               {"variant", key.result.variant},
+                               {"target", key.result.target},
                                {"metrics", metrics_json(entry.metrics)},
                                {"compiler", entry.compiler},
                                {"frontend", entry.frontend},

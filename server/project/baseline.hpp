@@ -6,16 +6,14 @@
 
 #include "cost/metrics.hpp"
 #include "model/pipeline_options.hpp"
+#include "model/result_key.hpp"
 #include "system/files.hpp"
 
 namespace shadergauge {
 
 struct BaselineKey {
   std::string file;  ///< Relative to the baseline's folder.
-  std::string entry;
-  std::string stage;
-  std::string variant;
-  std::string target;
+  ResultKey result;
 
   auto operator<=>(const BaselineKey&) const = default;
 };

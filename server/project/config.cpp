@@ -189,6 +189,31 @@ int wave_size_of(Node node) {
   return static_cast<int>(size);
 }
 
+GlslVersion glsl_version_of(Node node) {
+  const auto version = parse_glsl_version(value_text(node));
+  if (!version) {
+    throw Error("expected a version of GLSL, such as 120, \"330 core\" or \"300 es\"");
+  }
+  return *version;
+}
+
+int hlsl_version_of(Node node) {
+  const std::string text = value_text(node);
+  if (text != "2016" && text != "2017" && text != "2018" && text != "2021") {
+    throw Error("hlsl_version is 2016, 2017, 2018 or 2021");
+  }
+  return std::stoi(text);
+}
+
+std::string shader_model_of(Node node) {
+  std::string text = replace_all(value_text(node), "_", ".");
+  if (text.size() < 3 || text.size() > 4 || !text.starts_with("6.") ||
+      text.find_first_not_of("0123456789", 2) != std::string::npos) {
+    throw Error("expected a shader model from 6.0 up, such as \"6.6\"");
+  }
+  return text;
+}
+
 /// The keys that can stand at the top of the file, in a `[[shader]]` block and in a comment.
 Keys shader_keys(TomlReader& reader, ShaderSettings& settings) {
   return {
@@ -205,8 +230,12 @@ Keys shader_keys(TomlReader& reader, ShaderSettings& settings) {
        }},
       {"frontend",
        [&](Node node) {
-         settings.hlsl_compiler = static_cast<HlslCompiler>(choice_of(node, {"auto", "glslang", "dxc"}));
+         settings.hlsl.compiler = static_cast<HlslCompiler>(choice_of(node, {"auto", "glslang", "dxc"}));
        }},
+      {"glsl_version", [&](Node node) { settings.glsl_version = glsl_version_of(node); }},
+      {"hlsl_version", [&](Node node) { settings.hlsl.version = hlsl_version_of(node); }},
+      {"shader_model", [&](Node node) { settings.hlsl.shader_model = shader_model_of(node); }},
+      {"enable_16bit_types", [&](Node node) { settings.hlsl.has_16bit_types = boolean_of(node); }},
       {"wave_size", [&](Node node) { settings.wave_size = wave_size_of(node); }},
       {"robust_access", [&](Node node) { settings.robust_access = boolean_of(node); }},
       {"include_dirs", [&](Node node) { read_include_dirs(reader, node, settings.include_dirs); }},
@@ -266,29 +295,12 @@ Config parse_config(const fs::path& path, std::string_view text) {
   return config;
 }
 
-void apply_comments(const fs::path& shader, std::string_view text, ShaderSettings& settings, ConfigProblems& problems) {
-  constexpr std::string_view marker = "shadergauge:";
-  if (!contains(text, marker)) {
-    return;
-  }
-  int number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    const size_t start = line.find(marker);
-    const std::string_view before = trim(line.substr(0, start));
-    const bool is_block = before.ends_with("/*");
-    // A setting that has itself been commented out does not count.
-    if (start == std::string_view::npos || !(is_block || before.ends_with("//")) ||
-        contains(before.substr(0, before.find_last_not_of("/*") + 1), "//")) {
-      continue;
-    }
-    const size_t toml_start = start + marker.size();
-    std::string_view toml = line.substr(toml_start);
-    toml = is_block ? toml.substr(0, toml.find("*/")) : toml;
-    TomlReader reader({shader.string(), number, static_cast<int>(count_characters(line.substr(0, toml_start))) + 1},
-                      problems);
+void apply_comments(const fs::path& shader, const std::vector<SettingComment>& comments, ShaderSettings& settings,
+                    ConfigProblems& problems) {
+  for (const SettingComment& comment : comments) {
+    TomlReader reader({shader.string(), comment.line, comment.column}, problems);
     ShaderSettings layer;
-    reader.read_keys(reader.parse(toml), shader_keys(reader, layer));
+    reader.read_keys(reader.parse(comment.text), shader_keys(reader, layer));
     overlay(settings, layer);
   }
 }

@@ -29,7 +29,8 @@ struct Config {
 
 Config parse_config(const fs::path& path, std::string_view text);
 
-/// Lays each `// shadergauge: ...` comment of the text over the settings. Paths in them are relative to the shader.
-void apply_comments(const fs::path& shader, std::string_view text, ShaderSettings& settings, ConfigProblems& problems);
+/// Lays each `// shadergauge: ...` comment over the settings. Paths in them are relative to the shader.
+void apply_comments(const fs::path& shader, const std::vector<SettingComment>& comments, ShaderSettings& settings,
+                    ConfigProblems& problems);
 
 }  // namespace shadergauge

@@ -4,6 +4,7 @@
 
 #include "frontend/file_names.hpp"
 #include "project/glob.hpp"
+#include "project/reading.hpp"
 #include "system/error.hpp"
 
 namespace shadergauge {
@@ -36,7 +37,7 @@ Discovery::Discovery(Project& project, const std::vector<fs::path>& paths) : pro
 void Discovery::advance() {
   const fs::path folder = std::move(folders_.back());
   folders_.pop_back();
-  const auto config = project_.config_for_folder(folder);
+  const auto config = Reading(project_).config_for_folder(folder);
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {

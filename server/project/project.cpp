@@ -1,25 +1,24 @@
 #include "project/project.hpp"
 
-#include "project/glob.hpp"
+#include "project/reading.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
-#include "system/text.hpp"
 
 namespace shadergauge {
 
-std::string Project::read_text(const fs::path& path, size_t limit) const {
-  const auto buffer = buffers_.empty() ? buffers_.end() : buffers_.find(real_path(path).string());
-  return buffer != buffers_.end() ? buffer->second : decode_text(read_file(path, limit));
-}
-
-std::string Project::text_or_nothing(const fs::path& path) const try {
-  return read_text(path, limits::source_bytes);
+std::string Project::text_or_nothing(const fs::path& path) try {
+  return Reading(*this).text(path, limits::source_bytes);
 } catch (const Error&) {
   return "";
 }
 
-std::shared_ptr<const Config> Project::load(const fs::path& path) try {
-  std::string text = read_text(path, limits::config_bytes);
+std::shared_ptr<const SourceText> Project::shared_source(const std::string& path, std::string text) {
+  auto source = SourceText::of_text(std::move(text), sources_[path].lock());
+  sources_[path] = source;
+  return source;
+}
+
+std::shared_ptr<const Config> Project::parsed_config(const fs::path& path, std::string text) {
   Parsed& parsed = parsed_[path];
   // A problem can be about the disk, such as a missing folder, and go away with no change to the text.
   if (!parsed.config || parsed.text != text || !parsed.config->problems.diagnostics.empty()) {
@@ -27,25 +26,6 @@ std::shared_ptr<const Config> Project::load(const fs::path& path) try {
     parsed.text = std::move(text);
   }
   return parsed.config;
-} catch (const Error& error) {
-  const Diagnostic problem{{path.string()}, Severity::error, DiagnosticCode::config, error.what()};
-  return std::make_shared<const Config>(Config{.path = path, .problems = {{problem}, true}});
-}
-
-std::shared_ptr<const Config> Project::config_for_folder(const fs::path& folder, std::vector<std::string>* tried) {
-  for (fs::path above = folder;; above = above.parent_path()) {
-    const fs::path path = forced_config_.empty() ? above / config_file_name : forced_config_;
-    if (tried != nullptr) {
-      tried->push_back(path.string());
-    }
-    std::error_code ignored;
-    if (!forced_config_.empty() || buffers_.contains(path.string()) || fs::exists(path, ignored)) {
-      return load(path);
-    }
-    if (!above.has_relative_path()) {
-      return nullptr;
-    }
-  }
 }
 
 const LoadedBaseline& Project::baseline_at(const fs::path& path) {
@@ -58,23 +38,6 @@ const LoadedBaseline& Project::baseline_at(const fs::path& path) {
     }
   }
   return loaded;
-}
-
-ResolvedSettings Project::settings_for(const fs::path& shader, std::string_view text) {
-  ResolvedSettings resolved;
-  resolved.config = config_for_folder(shader.parent_path(), &resolved.config_paths);
-  if (const auto& config = resolved.config) {
-    resolved.settings = config->settings;
-    resolved.problems = config->problems;
-    const std::string name = relative_name(shader, config->path.parent_path());
-    for (const ShaderBlock& block : config->blocks) {
-      if (matches_any_glob(block.files, name)) {
-        overlay(resolved.settings, block.settings);
-      }
-    }
-  }
-  apply_comments(shader, text, resolved.settings, resolved.problems);
-  return resolved;
 }
 
 }  // namespace shadergauge

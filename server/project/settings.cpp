@@ -8,9 +8,9 @@
 namespace shadergauge {
 
 void overlay(ShaderSettings& settings, const ShaderSettings& later) {
-  const auto replace = [&](auto member) {
-    if (later.*member) {
-      settings.*member = later.*member;
+  const auto replace = [](auto& value, const auto& later_value) {
+    if (later_value) {
+      value = later_value;
     }
   };
   const auto merge = [&](auto member) {
@@ -24,14 +24,18 @@ void overlay(ShaderSettings& settings, const ShaderSettings& later) {
   if (!later.entries.empty()) {
     settings.entries = later.entries;
   }
-  replace(&ShaderSettings::language);
-  replace(&ShaderSettings::stage);
-  replace(&ShaderSettings::strict_vulkan);
-  replace(&ShaderSettings::hlsl_compiler);
-  replace(&ShaderSettings::wave_size);
-  replace(&ShaderSettings::robust_access);
-  replace(&ShaderSettings::variants);
-  replace(&ShaderSettings::baseline);
+  replace(settings.language, later.language);
+  replace(settings.stage, later.stage);
+  replace(settings.strict_vulkan, later.strict_vulkan);
+  replace(settings.glsl_version, later.glsl_version);
+  replace(settings.hlsl.compiler, later.hlsl.compiler);
+  replace(settings.hlsl.version, later.hlsl.version);
+  replace(settings.hlsl.shader_model, later.hlsl.shader_model);
+  replace(settings.hlsl.has_16bit_types, later.hlsl.has_16bit_types);
+  replace(settings.wave_size, later.wave_size);
+  replace(settings.robust_access, later.robust_access);
+  replace(settings.variants, later.variants);
+  replace(settings.baseline, later.baseline);
   merge(&ShaderSettings::tolerances);
   merge(&ShaderSettings::include_map);
   merge(&ShaderSettings::defines);
@@ -48,12 +52,11 @@ CompileOptions compile_options(ShaderSettings settings, const Variant& variant, 
   return {.language = settings.language,
           .stage = settings.stage,
           .entries = std::move(settings.entries),
-          .include_dirs = std::move(settings.include_dirs),
-          .include_map = std::move(settings.include_map),
           .defines = std::move(settings.defines),
           .constants = std::move(settings.constants),
           .strict_vulkan = settings.strict_vulkan.value_or(false),
-          .hlsl_compiler = settings.hlsl_compiler.value_or(HlslCompiler::automatic)};
+          .glsl_version = settings.glsl_version,
+          .hlsl = settings.hlsl};
 }
 
 void require_valid_define(std::string_view name, std::string_view value) {

@@ -25,7 +25,8 @@ struct ShaderSettings {
   std::optional<Stage> stage;
   std::vector<std::string> entries;
   std::optional<bool> strict_vulkan;
-  std::optional<HlslCompiler> hlsl_compiler;
+  std::optional<GlslVersion> glsl_version;
+  HlslOptions hlsl;
   std::optional<int> wave_size;
   std::optional<bool> robust_access;
   std::vector<std::string> include_dirs;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "report/source_lines.hpp"
+
 namespace shadergauge {
 namespace {
 
@@ -12,7 +14,7 @@ std::string mark_of(const LinePressure& line, const Result& result) {
 
 }  // namespace
 
-std::vector<AnnotatedFile> annotate_source(const Result& result, SourceLines& sources) {
+std::vector<AnnotatedFile> annotate_source(const Result& result) {
   const Explanation& explanation = *result.explanation;
   std::map<int, std::map<int, const LinePressure*>> by_file{{0, {}}};
   for (const LinePressure& line : explanation.pressure.lines) {
@@ -22,7 +24,7 @@ std::vector<AnnotatedFile> annotate_source(const Result& result, SourceLines& so
   for (auto& [index, pressures] : by_file) {
     AnnotatedFile file{explanation.location_of({index, 1}).file};
     int number = 0;
-    for (const std::string_view source : sources.lines(file.path)) {
+    for (const std::string_view source : lines_of(*explanation.sources, index)) {
       const LinePressure* pressure = pressures[++number];
       if (index == 0 || pressure != nullptr) {
         file.lines.push_back({number, printable(replace_all(std::string(source), "\t", "    ")), pressure,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/result.hpp"
-#include "report/source_lines.hpp"
 
 namespace shadergauge {
 
@@ -18,6 +17,6 @@ struct AnnotatedFile {
 };
 
 /// The shader whole, and of each included file the lines that made code. The result must have pressure by line.
-std::vector<AnnotatedFile> annotate_source(const Result& result, SourceLines& sources);
+std::vector<AnnotatedFile> annotate_source(const Result& result);
 
 }  // namespace shadergauge

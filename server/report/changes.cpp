@@ -30,8 +30,8 @@ std::vector<Change> changes_of(const Run& run) {
   }
   for (const RemovedResult& removed : run.removed) {
     changes.push_back({Standing::removed,
-                       unit_name(removed.key.file, removed.key.entry, removed.key.variant),
-                       removed.key.target,
+                       unit_name(removed.key.file, removed.key.result.entry, removed.key.result.variant),
+                       removed.key.result.target,
                        removed.metrics,
                        {}});
   }

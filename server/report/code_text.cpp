@@ -9,12 +9,12 @@
 namespace shadergauge {
 namespace {
 
-std::string listing_text(const Explanation& explanation, const Project& project, std::string_view register_word) {
-  SourceLines sources(project);
+std::string listing_text(const Explanation& explanation, std::string_view register_word) {
   std::string text = fmt::format(
       "; The compiler's IR, before scheduling and register allocation. The first column counts live {}.\n"
       "; It comes from a compile with line information, whose code can differ a little from the disassembly.\n",
       register_word);
+  std::map<int, std::vector<std::string_view>> sources;
   SourceLine shown;
   for (const ListingLine& line : explanation.pressure.listing) {
     if (line.live_registers < 0) {
@@ -24,9 +24,14 @@ std::string listing_text(const Explanation& explanation, const Project& project,
     }
     if (line.at.line > 0 && std::exchange(shown, line.at) != line.at) {
       const Location at = explanation.location_of(line.at);
-      text += printable(fmt::format("; {}:{}  {}", fs::path(at.file).filename().string(), at.line,
-                                    trim(sources.line(at.file, at.line)))) +
-              "\n";
+      std::vector<std::string_view>& lines = sources[line.at.file];
+      if (lines.empty()) {
+        lines = lines_of(*explanation.sources, line.at.file);
+      }
+      text +=
+          printable(fmt::format("; {}:{}  {}", fs::path(at.file).filename().string(), at.line,
+                                at.line <= std::ssize(lines) ? trim(lines[static_cast<size_t>(at.line - 1)]) : "")) +
+          "\n";
     }
     text += fmt::format("{:>6}  {}\n", line.live_registers, line.text);
   }
@@ -40,12 +45,12 @@ std::string code_title(const Code& code) {
   return printable(fmt::format("{} {} ({})", fs::path(result.at.file).filename().string(), result.entry, result.tag()));
 }
 
-std::string code_text(const Code& code, const Project& project) {
+std::string code_text(const Code& code) {
   if (!code.failure.empty()) {
     return "";
   }
   const Result& result = code.result;
-  const std::string body = result.explanation ? listing_text(*result.explanation, project, result.register_word())
+  const std::string body = result.explanation ? listing_text(*result.explanation, result.register_word())
                                               : "\n" + result.analysis.disassembly;
   return fmt::format("; {} by {}\n; {}\n{}{}", code_title(code), result.analysis.compiler,
                      summarize(result.metrics(), result.register_word()), body, body.ends_with('\n') ? "" : "\n");

@@ -6,6 +6,7 @@
 #include "report/annotated_source.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
 namespace {
@@ -34,9 +35,9 @@ std::string source_row(const AnnotatedLine& line, int peak, bool colour) {
                      line.mark.empty() ? "" : paint(line.mark, Colour::red, colour));
 }
 
-std::string annotated_source(const Result& result, SourceLines& sources, const fs::path& base, bool colour) {
+std::string annotated_source(const Result& result, const fs::path& base, bool colour) {
   std::string text;
-  for (const AnnotatedFile& file : annotate_source(result, sources)) {
+  for (const AnnotatedFile& file : annotate_source(result)) {
     const std::string heading =
         fmt::format(" line  instr live {:{}} │ {}", "", bar_width, printable(relative_name(file.path, base)));
     text += fmt::format("\n{}\n", paint(heading, Colour::bold, colour));
@@ -65,9 +66,7 @@ std::string peak_text(const Result& result, bool colour) {
 
 }  // namespace
 
-std::string explain_text(const std::vector<Result>& results, const Project& project, const fs::path& base,
-                         bool colour) {
-  SourceLines sources(project);
+std::string explain_text(const std::vector<Result>& results, const fs::path& base, bool colour) {
   std::vector<std::string> sections;
   for (const Result& result : results) {
     if (!result.has_figures()) {
@@ -76,9 +75,8 @@ std::string explain_text(const std::vector<Result>& results, const Project& proj
     std::string text = fmt::format(
         "{} on {} ({})\n{}\n", paint(printable(unit_name(result, base)), Colour::bold, colour), result.target.name(),
         printable(result.analysis.compiler), summarize(result.metrics(), result.register_word()));
-    text += result.explanation->is_available()
-                ? annotated_source(result, sources, base, colour) + peak_text(result, colour)
-                : printable(result.explanation->unavailable) + "\n";
+    text += result.explanation->is_available() ? annotated_source(result, base, colour) + peak_text(result, colour)
+                                               : printable(result.explanation->unavailable) + "\n";
     if (const std::string occupancy = describe_occupancy(result.metrics(), result.register_word());
         !occupancy.empty()) {
       text += fmt::format("Occupancy: {}.\n", occupancy);

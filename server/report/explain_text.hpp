@@ -1,11 +1,10 @@
 #pragma once
 
 #include "engine/result.hpp"
-#include "project/project.hpp"
 
 namespace shadergauge {
 
 /// For each result with figures: the source with a bar of pressure beside each line, then the peak and its holders.
-std::string explain_text(const std::vector<Result>& results, const Project& project, const fs::path& base, bool colour);
+std::string explain_text(const std::vector<Result>& results, const fs::path& base, bool colour);
 
 }  // namespace shadergauge

@@ -1,7 +1,6 @@
 // The formats of `check`. In each of them, file names and source text stay text.
 #pragma once
 
-#include "project/project.hpp"
 #include "report/summary.hpp"
 
 namespace shadergauge {
@@ -14,6 +13,6 @@ std::string markdown_report(const Run& run);
 /// RFC 4180, with a row for each result.
 std::string csv_report(const Run& run);
 /// One page that needs no other file. The results must have been explained.
-std::string html_report(const Run& run, const Project& project);
+std::string html_report(const Run& run);
 
 }  // namespace shadergauge

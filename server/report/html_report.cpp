@@ -8,6 +8,7 @@
 #include "report/annotated_source.hpp"
 #include "report/changes.hpp"
 #include "report/formats.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
 namespace {
@@ -74,7 +75,7 @@ std::string line_html(const AnnotatedLine& line, int peak) {
                      line.mark);
 }
 
-std::string heat_map(const Result& result, const std::string& anchor, SourceLines& sources, const fs::path& base) {
+std::string heat_map(const Result& result, const std::string& anchor, const fs::path& base) {
   const Explanation& explanation = *result.explanation;
   const std::string peak =
       fmt::format("Peak at {}: {}. {}.", explanation.describe_line(explanation.pressure.peak_at, result.at.file),
@@ -83,7 +84,7 @@ std::string heat_map(const Result& result, const std::string& anchor, SourceLine
   std::string html =
       fmt::format("<details id={}><summary>{} <span class=dim>{}</span></summary><p>{}</p>\n", anchor,
                   escape(unit_name(result, base)), summarize(result.metrics(), result.register_word()), escape(peak));
-  for (const AnnotatedFile& file : annotate_source(result, sources)) {
+  for (const AnnotatedFile& file : annotate_source(result)) {
     html += fmt::format("<table class=source><tr><th>line<th>instr<th>live<th><th>{}</tr>\n",
                         escape(relative_name(file.path, base)));
     for (const AnnotatedLine& line : file.lines) {
@@ -106,7 +107,7 @@ std::string problems_html(const Run& run) {
 
 }  // namespace
 
-std::string html_report(const Run& run, const Project& project) {
+std::string html_report(const Run& run) {
   const auto anchor_of = [&](const Result* result) {
     return has_heat_map(*result) ? fmt::format("result{}", result - run.results.data()) : "";
   };
@@ -118,7 +119,6 @@ std::string html_report(const Run& run, const Project& project) {
     body += "<h2>Changes</h2>" + table_html(changes, [](size_t) { return ""; });
   }
   body += problems_html(run);
-  SourceLines sources(project);
   std::string heat_maps;
   for (const auto& group : figures_by_target(run.results)) {
     const std::string target = escape(group.front()->target.name());
@@ -128,7 +128,7 @@ std::string html_report(const Run& run, const Project& project) {
             table_html(figures_table(group, run.base), [&](size_t row) { return anchor_of(group[row]); });
     std::string maps;
     for (const Result* result : group) {
-      maps += has_heat_map(*result) ? heat_map(*result, anchor_of(result), sources, run.base) : "";
+      maps += has_heat_map(*result) ? heat_map(*result, anchor_of(result), run.base) : "";
     }
     heat_maps +=
         maps.empty() ? "" : fmt::format("<h2>Register pressure by line <small>{}</small></h2>\n{}", target, maps);

@@ -99,6 +99,7 @@ Json result_json(const Result& result, const std::vector<Diagnostic>& diagnostic
   for (const std::string& note : result.analysis.notes) {
     json["notes"].push_back(note);
   }
+  json["adaptations"] = result.adaptations;
   for (const DefaultConstant& constant : result.default_constants) {
     Json& entry = json["default_constants"].emplace_back(Json{{"id", constant.id}, {"value", constant.value}});
     if (!constant.name.empty()) {
@@ -127,10 +128,10 @@ Json report_json(const Run& run) {
   }
   for (const auto& [key, metrics] : run.removed) {
     report["removed"].push_back({{"file", key.file},
-                                 {"stage", key.stage},
-                                 {"entry", key.entry},
-                                 {"variant", key.variant},
-                                 {"target", key.target},
+                                 {"stage", key.result.stage},
+                                 {"entry", key.result.entry},
+                                 {"variant", key.result.variant},
+                                 {"target", key.result.target},
                                  {"metrics", metrics_json(metrics)}});
   }
   return report;

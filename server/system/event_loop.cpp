@@ -19,7 +19,7 @@ namespace {
 /// Keeps `owned` alive for as long as the subscription. Handlers hold it weakly, so they see a cancellation even when
 /// asio has already queued them.
 Subscription owning(std::shared_ptr<void> owned) {
-  return Subscription([owned = std::move(owned)] {});
+  return Subscription::owning(std::move(owned));
 }
 
 }  // namespace

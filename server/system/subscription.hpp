@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <utility>
 
 namespace shadergauge {
@@ -20,6 +21,11 @@ class [[nodiscard]] Subscription {
     if (cancel_) {
       cancel_();
     }
+  }
+
+  /// One that keeps an object alive, for work that ends with that object.
+  static Subscription owning(std::shared_ptr<void> work) {
+    return Subscription([kept = std::move(work)] {});
   }
 
   explicit operator bool() const { return static_cast<bool>(cancel_); }

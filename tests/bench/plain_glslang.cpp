@@ -6,7 +6,6 @@
 
 #include <deque>
 
-#include "frontend/worker/glslang.hpp"
 #include "frontend/worker/glslang_stage.hpp"
 #include "system/limits.hpp"
 
@@ -48,12 +47,15 @@ class Includer final : public glslang::TShader::Includer {
 
 }  // namespace
 
-bool compile_plainly(const CompileRequest& request, const CompiledUnit& unit) {
+bool compile_plainly(const Snapshot& snapshot, const CompiledUnit& unit) {
   const bool is_hlsl = unit.language == Language::hlsl;
   const EShLanguage stage = glslang_stage(*unit.stage);
-  const std::string preamble = (is_hlsl ? "" : allow_includes) + define_directives(request.options.defines);
-  const char* const text = request.contents.c_str();
-  const char* const name = request.path.c_str();
+  std::string preamble = is_hlsl ? "" : allow_includes;
+  for (const auto& [name, value] : snapshot.variants.front().options.defines) {
+    preamble.append("#define ").append(name).append(" ").append(value).append("\n");
+  }
+  const char* const text = snapshot.sources->files.front().text().c_str();
+  const char* const name = snapshot.sources->files.front().path.c_str();
   glslang::TShader shader(stage);
   shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
   shader.setPreamble(preamble.c_str());
@@ -68,7 +70,7 @@ bool compile_plainly(const CompileRequest& request, const CompiledUnit& unit) {
   }
   const auto flags =
       static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | (is_hlsl ? EShMsgReadHlsl : EShMsgDefault));
-  Includer includer(request.options.include_dirs);
+  Includer includer(snapshot.settings.include_dirs);
   glslang::TProgram program;
   if (!shader.parse(GetDefaultResources(), 460, false, flags, includer)) {
     return false;
@@ -84,8 +86,7 @@ bool compile_plainly(const CompileRequest& request, const CompiledUnit& unit) {
   return !spirv.empty();
 }
 
-std::vector<std::string> glslang_command(const CompileRequest& request, const CompiledUnit& unit,
-                                         const fs::path& output) {
+std::vector<std::string> glslang_command(const Snapshot& snapshot, const CompiledUnit& unit, const fs::path& output) {
   std::vector<std::string> command{GLSLANG_PROGRAM,
                                    "--target-env",
                                    "vulkan1.2",
@@ -97,12 +98,12 @@ std::vector<std::string> glslang_command(const CompileRequest& request, const Co
                                    std::string(name_of(*unit.stage)),
                                    "-o",
                                    output.string(),
-                                   request.path};
+                                   snapshot.sources->files.front().path};
   command.emplace_back(unit.language == Language::hlsl ? "-D" : "-R");
-  for (const std::string& folder : request.options.include_dirs) {
+  for (const std::string& folder : snapshot.settings.include_dirs) {
     command.push_back("-I" + folder);
   }
-  for (const auto& [name, value] : request.options.defines) {
+  for (const auto& [name, value] : snapshot.variants.front().options.defines) {
     command.push_back("-D" + name + "=" + value);
   }
   return command;

@@ -9,8 +9,7 @@
 #include <chrono>
 
 #include "bench/plain_glslang.hpp"
-#include "frontend/worker/languages.hpp"
-#include "project/project.hpp"
+#include "frontend/worker/compile.hpp"
 #include "system/channel.hpp"
 #include "system/codec.hpp"
 #include "system/error.hpp"
@@ -24,18 +23,19 @@ namespace shadergauge::bench {
 namespace {
 
 struct Shader {
-  CompileRequest request;
+  Snapshot snapshot;
   CompiledUnit unit;
   std::string for_driver;
   std::optional<double> milliseconds;
 };
 
 Shader prepare(Project& project, const fs::path& path) {
-  CompileRequest request{path.string(), project.read_text(path, limits::source_bytes)};
-  const ShaderSettings settings = project.settings_for(path, request.contents).settings;
-  request.options = compile_options(settings, {}, {});
-  const CompiledUnit unit = compile(request, {}).units.front();
-  return {request, unit, encode(AnalysisRequest{unit.module, {settings.wave_size.value_or(0)}})};
+  const Snapshot snapshot = take_snapshot(project, {path.string()});
+  if (!snapshot.sources) {
+    throw Error(snapshot.problems.front().message);
+  }
+  const CompiledUnit unit = compile({snapshot.sources, "", snapshot.variants.front().options}, {}).units.front();
+  return {snapshot, unit, encode(AnalysisRequest{unit.module, {snapshot.settings.wave_size.value_or(0)}})};
 }
 
 std::optional<double> time_if_successful(const auto& work) {
@@ -77,7 +77,7 @@ Command driver_command() {
 void measure_floor(std::vector<Shader>& shaders) {
   for (Shader& shader : shaders) {
     if (shader.unit.status == Status::ok) {
-      shader.milliseconds = time_if_successful([&] { return compile_plainly(shader.request, shader.unit); });
+      shader.milliseconds = time_if_successful([&] { return compile_plainly(shader.snapshot, shader.unit); });
     }
   }
   Command command = driver_command();
@@ -99,7 +99,7 @@ void measure_usual_way(std::vector<Shader>& shaders) {
   const ScratchFolder scratch(temporary_folder());
   const Command driver = driver_command();
   for (Shader& shader : shaders) {
-    const Command glslang{glslang_command(shader.request, shader.unit, scratch.path() / "shader.spv")};
+    const Command glslang{glslang_command(shader.snapshot, shader.unit, scratch.path() / "shader.spv")};
     shader.milliseconds = time_if_successful([&] {
       return run_program(glslang).status.succeeded() &&
              decode<Analysis>(BlockingWorker(driver).ask(shader.for_driver)).status == Status::ok;

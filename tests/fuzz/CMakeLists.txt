@@ -7,7 +7,7 @@ endif()
 
 foreach(name frames ir rga messages units)
   add_executable(fuzz_${name} ${name}.cpp)
-  target_link_libraries(fuzz_${name} PRIVATE sg_protocol sg_analyzers sg_frontend)
+  target_link_libraries(fuzz_${name} PRIVATE sg_protocol sg_analyzers sg_adaptations)
   add_dependencies(fuzzers fuzz_${name})
   if(SHADERGAUGE_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 // ACO's IR, and the liveness analysis of whatever is read from it.
 
-#include "cost/liveness.hpp"
+#include "analyzers/vulkan/aco/liveness.hpp"
 #include "fuzz.hpp"
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -1,35 +1,74 @@
-// Finding a file's language, stage and entry points. The input's first line is also taken as the file's name.
+// All that reads a shader before a compiler does: the outline, the preprocessor, the tree, its symbols and the
+// adaptations. The input's first line is also taken as the file's name.
 
 #include <algorithm>
 
-#include "frontend/detection.hpp"
+#include "frontend/adaptations/glsl.hpp"
+#include "frontend/adaptations/hlsl.hpp"
 #include "frontend/file_names.hpp"
-#include "frontend/hlsl_entries.hpp"
 #include "fuzz.hpp"
+#include "syntax/entry_points.hpp"
+#include "syntax/evidence.hpp"
+#include "syntax/mistakes.hpp"
+#include "syntax/preprocessor.hpp"
+#include "system/error.hpp"
 #include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+void read_as(Language language, const std::string& text, Tokens file) {
+  const Preprocessed preprocessed = preprocess({.language = language,
+                                                .texts = {file},
+                                                .include = [](auto&&...) -> Tokens { throw Error("no file"); },
+                                                .predefined = [](auto&&...) { return std::nullopt; }});
+  const Tokens tokens = preprocessed.tokens;
+  for (const Token& token : tokens) {
+    require(size_t{token.origin.offset} + token.origin.length <= text.size(), "a token comes from the text");
+  }
+  find_stage_pragma(tokens);
+  stage_of_glsl(tokens);
+  extensions_of(tokens);
+  is_cut_short(tokens);
+  if (preprocessed.has_failed || find_unmatched_bracket(tokens)) {
+    return;
+  }
+  const Program program(tokens, language);
+  for (const Token* name : find_undeclared_names(program.symbols)) {
+    require(contains(describe_undeclared(*name, program.symbols).message, name->text), "an undeclared name is named");
+  }
+  Changes changes;
+  if (language == Language::glsl) {
+    const GlslSetting setting{.version = {120}, .knows_extension = [](auto, const auto&, auto) { return false; }};
+    apply_rows(glsl_adaptations(), program, setting, Method::current, changes);
+  } else {
+    find_hlsl_functions(program.symbols, program.types);
+    find_ill_sized_constructors(program.symbols, program.types);
+    for (const auto rows : {hlsl_spellings(), hlsl_corrections(), hlsl_refusals()}) {
+      apply_rows(rows, program, HlslSetting{}, Method::current, changes);
+    }
+  }
+  for (const Edit& edit : changes.edits) {
+    require(!edit.adaptation.empty(), "each edit is of a named adaptation");
+  }
+}
+
+}  // namespace
+}  // namespace shadergauge
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace shadergauge;
   const std::string text = decode_text(as_text(data, size));
   require(text.starts_with("\uFEFF") || decode_text(text) == text, "decoded text is UTF-8");
   hints_from_name(split_lines(text).front());
-
-  std::vector<Token> tokens = tokenize(text);
-  require(std::ranges::is_sorted(tokens, {}, &Token::line), "tokens are in the order of their lines");
+  outline_of(text);
+  const std::vector<Token> tokens = tokenize(text);
+  require(std::ranges::is_sorted(tokens, {}, &Token::origin), "tokens are in the order of the text");
   language_of_text(tokens);
   looks_like_shader(text, tokens);
-  find_stage_pragma(tokens);
-  stage_of_glsl(tokens);
-  specialization_constants_of(tokens);
-  require(contains(text, assigned_variable(tokens)), "an assigned variable is in the text");
-  const Token* main = find_function(tokens, "main");
-  require(main == nullptr || *main == "main", "the function that is found has the name");
-  for (const Tokens directive : directives_of(tokens)) {
-    require(contains(text, included_name(directive)), "an included name is in the text");
-  }
-  std::erase_if(tokens, [](const Token& token) { return token.in_directive; });
-  for (const HlslFunction& function : find_hlsl_functions(tokens)) {
-    require(function.name->is_identifier(), "a function's name is an identifier");
+  for (const Language language : {Language::glsl, Language::hlsl}) {
+    read_as(language, text, tokens);
+    assigned_variables(text, language);
   }
   return 0;
 }

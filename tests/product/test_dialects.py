@@ -35,6 +35,7 @@ READABLE = {
         "Map.Sample(Linear, v.xy) * Tint + Out[v.zw]",
     ),
     "select": pixel("", "select(or(and(v > 0, v < 1), v > 2), v, -v)"),
+    "variadic": pixel("#define MAKE(...) float4(__VA_ARGS__)", "MAKE(v.xy, 0, 1)"),
     "swizzle": pixel("", "v + 1.xxxx + 0.5.rrrr + 2.0f.xxxx"),
     "keyword": pixel("Texture2D texture; SamplerState Linear;", "texture.Sample(Linear, v.xy)"),
     "unsigned": pixel("cbuffer C { unsigned int Level; unsigned  int2 Size; };", "v * (Level + Size.y)"),
@@ -47,7 +48,6 @@ BEYOND_GLSLANG = {
     "clamp": pixel(TEXTURE, "Map.Sample(Linear, v.xy, int2(0, 0), v.z)"),
     "casts to arrays": pixel("static const uint All[4] = (uint[4])uint4(1, 2, 3, 4);", "All[uint(v.x)]"),
     "a sampler's state": pixel("SamplerState S : register(s0) { Filter = MIN_MAG_MIP_POINT; };", "v"),
-    "variadic macros": pixel("#define MAKE(...) float4(__VA_ARGS__)", "MAKE(v.xy, 0, 1)"),
     "miss shaders": 'struct P { float4 c; };\n[shader("miss")] void Miss(inout P p) { p.c = 1; }\n',
 }
 
@@ -111,7 +111,7 @@ class DialectsTest(ProjectTest):
             ("void main() { c = vec4(distance, max, distance, max) + v + c + c + c; }", "+", "+ v"),
             ("void main() { float step = max; float step = 2.0; c = vec4(step); }", "step", "step = 2.0"),
             ("void main() { float sampler = max; float sampler = 2.0; }", "sampler", "sampler = 2.0"),
-            ("void main() { c = vec4(max, legacy_value, 0, 0); }", "legacy_value", "legacy_value"),
+            ("void main() { c = vec4(max, some_value, 0, 0); }", "some_value", "some_value"),
         ):
             with self.subTest(token):
                 result = self.result("a.frag", head + line, status=1)

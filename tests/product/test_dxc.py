@@ -29,12 +29,13 @@ class DxcTest(ToolTest):
         self.write("lib/count.hlsli", HEADER)
         self.programs = [str(program) for program in (self.tools / "dxc", shutil.which("dxc")) if program]
 
-    def test_it_compiles_what_glslang_cannot_and_a_key_picks_either(self):
+    def test_it_goes_first_and_a_key_picks_either(self):
         for program in self.programs:
             for header, choice, status, frontend in [
                 (HEADER, "auto", "ok", r"DXC \d"),
                 (HEADER, "glslang", "unsupported", "glslang"),
-                ("#define COUNT 2\n", "auto", "ok", "glslang"),
+                ("#define COUNT 2\n", "auto", "ok", r"DXC \d"),
+                ("#define COUNT 2\n", "glslang", "ok", "glslang"),
                 ("#define COUNT 2\n", "dxc", "ok", r"DXC \d"),
             ]:
                 self.write("lib/count.hlsli", header)
@@ -42,6 +43,15 @@ class DxcTest(ToolTest):
                 self.assertEqual(result["status"], status, result)
                 self.assertRegex(result["frontend"], frontend)
         self.assert_nothing_is_left()
+
+    def test_a_baseline_of_glslang_is_compared_through_glslang_until_it_is_recorded_again(self):
+        self.write("lib/count.hlsli", "#define COUNT 2\n")
+        baseline = ("--baseline", "baseline.json")
+        self.result("a.hlsl", SHADER + '// shadergauge: frontend = "glslang"\n', *baseline, "--update-baseline")
+        for frontend in ("glslang", "DXC"):
+            result = self.result("a.hlsl", SHADER, *baseline, status=0)
+            self.assertEqual((result["frontend"].split()[0], result["baseline"]["status"]), (frontend, "unchanged"))
+            self.run_program("check", *baseline, "--update-baseline", status=0)
 
     def test_it_sees_unsaved_text_and_its_errors_are_located(self):
         for program in self.programs:

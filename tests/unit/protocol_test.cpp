@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "protocol/connection.hpp"
 #include "protocol/framing.hpp"
 #include "protocol/text_document.hpp"
 #include "protocol/uri.hpp"
@@ -105,4 +106,12 @@ TEST_CASE("URIs") {
   CHECK(path_of_uri("file://localhost/a%2fb%c3%a9") == "/a/bé");
   CHECK(path_of_uri("file:///50%.frag%") == "/50%.frag%");
   CHECK(path_of_uri("untitled:Untitled-1") == std::nullopt);
+}
+
+TEST_CASE("a request that its handler forgets is still answered") {
+  std::string sent;
+  protocol::Connection connection([&](std::string_view bytes) { sent += bytes; }, [](int) {});
+  connection.on_request("initialize", [](const protocol::Json&, protocol::ReplyOnce&) {});
+  connection.receive(protocol::frame(R"({"id": 1, "method": "initialize"})"));
+  CHECK(sent.find("-32603") != std::string::npos);
 }

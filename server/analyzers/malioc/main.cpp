@@ -17,12 +17,16 @@ namespace {
 using nlohmann::json;
 
 std::string stage_flag(Stage stage) {
-  constexpr std::array flags{
-      "--vertex", "--tessellation_control", "--tessellation_evaluation", "--geometry", "--fragment", "--compute"};
-  if (stage > Stage::comp) {
+  const auto flag = value_for<const char*>(stage, {{Stage::vert, "--vertex"},
+                                                   {Stage::tesc, "--tessellation_control"},
+                                                   {Stage::tese, "--tessellation_evaluation"},
+                                                   {Stage::geom, "--geometry"},
+                                                   {Stage::frag, "--fragment"},
+                                                   {Stage::comp, "--compute"}});
+  if (!flag) {
     throw Unsupported(fmt::format("{} shaders cannot be given to malioc", long_name_of(stage)));
   }
-  return flags.at(static_cast<size_t>(stage));
+  return *flag;
 }
 
 /// Standard error is mixed in with the report, so a warning may stand before or after it.

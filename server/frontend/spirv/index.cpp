@@ -2,6 +2,8 @@
 
 #include "system/error.hpp"
 
+#include <algorithm>
+
 namespace shadergauge {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "frontend/spirv/reflection.hpp"
 
+#include <numeric>
+
 #include "frontend/spirv/constants.hpp"
 #include "frontend/spirv/interface.hpp"
 #include "frontend/spirv/tools.hpp"
@@ -198,7 +200,13 @@ class Reflector {
       declared.emplace(binding.set, binding.binding);
     }
     std::map<std::pair<uint32_t, uint32_t>, const Binding*> owners;
-    for (size_t index = 0; index < reflection_.bindings.size(); ++index) {
+    std::vector<size_t> order(reflection_.bindings.size());
+    std::iota(order.begin(), order.end(), 0);
+    // OpenGL numbers each kind from 0. Textures keep their numbers, whichever is used first.
+    std::ranges::stable_partition(order, [&](size_t index) {
+      return language == Language::glsl && reflection_.bindings[index].kind == DescriptorKind::combined_image_sampler;
+    });
+    for (const size_t index : order) {
       Binding& binding = reflection_.bindings[index];
       const Binding& owner = *owners.emplace(std::pair(binding.set, binding.binding), &binding).first->second;
       if (&owner != &binding &&

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "system/error.hpp"
+#include "system/files.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -187,6 +188,63 @@ SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::s
   });
 }
 
+SpirV with_lines_replaced(const SpirV& module, const std::function<Origin(uint32_t line)>& origin_of) {
+  std::map<uint32_t, uint32_t> file_ids;
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (instruction.operation == spv::OpLine) {
+      file_ids.emplace(origin_of(instruction[2]).file, module[id_bound_word] + file_ids.size());
+    }
+  }
+  bool has_named_files = false;
+  return rewrite(module, [&](const Instruction& instruction, SpirV& output) {
+    if (instruction.operation == spv::OpString && !std::exchange(has_named_files, true)) {
+      for (const auto& [file, id] : file_ids) {
+        std::vector<uint32_t> operands = words_of("@" + std::to_string(file));
+        operands.insert(operands.begin(), id);
+        append(output, spv::OpString, operands);
+        ++output[id_bound_word];
+      }
+    }
+    if (instruction.operation != spv::OpLine) {
+      return true;
+    }
+    const Origin origin = origin_of(instruction[2]);
+    origin.line == 0 ? append(output, spv::OpNoLine, {})
+                     : append(output, spv::OpLine, {file_ids[origin.file], origin.line, 0});
+    return false;
+  });
+}
+
+SpirV without_idle_qualifiers(const SpirV& module) {
+  std::set<uint32_t> push_constants;
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (instruction.operation == spv::OpTypePointer && instruction[2] == spv::StorageClassPushConstant) {
+      push_constants.insert(instruction[3]);
+    } else if (instruction.operation == spv::OpVariable && instruction[3] == spv::StorageClassPushConstant) {
+      push_constants.insert(instruction[2]);
+    }
+  }
+  return rewrite(module, [&](const Instruction& instruction, SpirV&) {
+    const uint32_t decoration = instruction[instruction.operation == spv::OpDecorate ? 2 : 3];
+    return (instruction.operation != spv::OpDecorate && instruction.operation != spv::OpMemberDecorate) ||
+           !push_constants.contains(instruction[1]) ||
+           (decoration != spv::DecorationNonWritable && decoration != spv::DecorationRestrict &&
+            decoration != spv::DecorationCoherent && decoration != spv::DecorationVolatile);
+  });
+}
+
+bool use_remainders(SpirV& module) {
+  bool has_any = false;
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (instruction.operation == spv::OpSMod || instruction.operation == spv::OpFMod) {
+      uint32_t& first = writable(module, instruction).front();
+      first = (first & ~spv::OpCodeMask) | (instruction.operation == spv::OpSMod ? spv::OpSRem : spv::OpFRem);
+      has_any = true;
+    }
+  }
+  return has_any;
+}
+
 SpirV with_atomic_operands_cast(const SpirV& module) {
   constexpr size_t value_word = 6;
   std::map<uint32_t, uint32_t> types;
@@ -231,35 +289,27 @@ SpirV with_calls_marked_non_uniform(const SpirV& module, std::string_view functi
 }
 
 SpirV with_non_uniform_propagated(const SpirV& module) {
+  std::set<uint32_t> handles;
   std::set<uint32_t> marked;
   for (const Instruction& instruction : instructions_of(module)) {
-    size_t operands_end = instruction.words.size();
-    switch (instruction.operation) {
-      case spv::OpDecorate:
-        if (instruction[2] == spv::DecorationNonUniform) {
-          marked.insert(instruction[1]);
-        }
-        continue;
-      case spv::OpLoad:
-        operands_end = 4;
-        break;
-      case spv::OpAccessChain:
-      case spv::OpSampledImage:
-      case spv::OpImage:
-      case spv::OpImageTexelPointer:
-      case spv::OpCopyObject:
-      case spv::OpBitcast:
-      case spv::OpIAdd:
-      case spv::OpISub:
-      case spv::OpIMul:
-      case spv::OpSelect:
-      case spv::OpPhi:
-        break;
-      default:
-        continue;
+    const spv::Op operation = instruction.operation;
+    if (operation == spv::OpDecorate && instruction[2] == spv::DecorationNonUniform) {
+      marked.insert(instruction[1]);
     }
-    for (size_t operand = 3; operand < operands_end; ++operand) {
-      if (marked.contains(instruction[operand])) {
+    if (operation >= spv::OpTypeImage && operation <= spv::OpTypeSampledImage) {
+      handles.insert(instruction[1]);
+    }
+    // Beyond these, an operand may be a literal that only looks like an id.
+    const bool takes_one = operation == spv::OpLoad || operation == spv::OpCompositeExtract;
+    const bool takes_all = (operation >= spv::OpConvertFToU && operation <= spv::OpBitCount) ||
+                           operation == spv::OpAccessChain || operation == spv::OpSampledImage ||
+                           operation == spv::OpImage || operation == spv::OpImageTexelPointer ||
+                           operation == spv::OpCopyObject || operation == spv::OpCompositeConstruct ||
+                           operation == spv::OpPhi || operation == spv::OpExtInst;
+    const size_t operands_end = takes_one ? 4 : takes_all ? instruction.words.size() : 0;
+    for (size_t operand = operation == spv::OpExtInst ? 5 : 3; operand < operands_end; ++operand) {
+      // What is read through a descriptor is data like any other.
+      if (marked.contains(instruction[operand]) && (operation != spv::OpLoad || handles.contains(instruction[1]))) {
         marked.insert(instruction[2]);
       }
     }

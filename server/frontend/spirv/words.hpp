@@ -3,11 +3,13 @@
 // Small edits to SPIR-V, on its words.
 
 #define SPV_ENABLE_UTILITY_CODE
+#include <functional>
 #include <map>
 #include <span>
 #include <spirv/unified1/spirv.hpp>
 
-#include "frontend/compilation.hpp"
+#include "model/module.hpp"
+#include "syntax/lexer.hpp"
 
 namespace shadergauge {
 
@@ -43,6 +45,13 @@ SpirV without_debug_information(const SpirV& module);
 /// With each file name that `aliases` lists replaced.
 SpirV with_files_renamed(const SpirV& module, const std::map<std::string, std::string>& aliases);
 
+/// With each line of its one file replaced by a line of a file `@N`. Line 0 stands for none.
+SpirV with_lines_replaced(const SpirV& module, const std::function<Origin(uint32_t line)>& origin_of);
+/// Without `readonly` and `restrict` on push constants, which say nothing, and which the validator refuses.
+SpirV without_idle_qualifiers(const SpirV& module);
+
+/// Makes `%` and `fmod` keep the sign of the dividend, as HLSL's do. Returns whether there were any.
+bool use_remainders(SpirV& module);
 /// Casts each atomic's operand to the atomic's own type. From `buffer.InterlockedAdd(0, 1)` glslang passes a signed
 /// one.
 SpirV with_atomic_operands_cast(const SpirV& module);

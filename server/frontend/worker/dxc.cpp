@@ -1,10 +1,11 @@
-#include "frontend/worker/dxc.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "frontend/spirv/words.hpp"
+#include "frontend/worker/compiler_errors.hpp"
+#include "frontend/worker/hlsl.hpp"
+#include "frontend/worker/unit.hpp"
 #include "system/error.hpp"
 #include "system/host.hpp"
 #include "system/limits.hpp"
@@ -14,76 +15,75 @@
 namespace shadergauge {
 namespace {
 
-/// Each copy's name, and the alias of the file that it stands for.
-using Aliases = std::map<std::string, std::string>;
-
 constexpr const char* output_name = "out.spv";
+constexpr const char* newest_shader_model = "6.9";
 
-std::string copy_name(const SourceFile& file) {
-  return fmt::format("source{}.hlsl", file.index);
+std::string copy_name(uint32_t file) {
+  return fmt::format("source{}.hlsl", file);
 }
 
-/// An include that is not found stays as it is: it may be in a branch that the preprocessor leaves out.
-std::string with_includes_renamed(Sources& sources, const SourceFile& file) {
-  const std::vector<Token> tokens = tokenize(file.prepared);
-  std::vector<const SourceFile*> includers{&sources.shader()};
-  if (&file != &sources.shader()) {
-    includers.push_back(&file);
+std::optional<uint32_t> file_named(const std::string& path, const Translation& translation) {
+  const std::string name = fs::path(path).filename().string();
+  std::string_view rest = std::string_view(name).substr(name.starts_with("source") ? 6 : name.size());
+  const auto file = take_integer(rest);
+  return file && *file < std::ssize(translation.files()) ? std::optional(static_cast<uint32_t>(*file)) : std::nullopt;
+}
+
+void blank(std::string& text, const Origin& first, const Origin& last) {
+  std::replace_if(
+      text.begin() + first.offset, text.begin() + last.offset + last.length, [](char byte) { return byte != '\n'; },
+      ' ');
+}
+
+/// They describe Direct3D's pipeline, have no part in any shader's code, and crash DXC's SPIR-V back end.
+std::vector<Tokens> subobjects_of(const Program& program) {
+  std::vector<Tokens> declarations;
+  for (const Symbol& symbol : program.symbols.all()) {
+    if (symbol.is_global() &&
+        is_one_of(symbol.type_name(),
+                  "StateObjectConfig GlobalRootSignature LocalRootSignature SubobjectToExportsAssociation "
+                  "RaytracingShaderConfig "
+                  "RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup")) {
+      declarations.push_back(symbol.declaration->tokens);
+    }
   }
-  std::string text;
-  const char* copied = file.prepared.data();
-  for (const Tokens directive : directives_of(tokens)) {
-    const std::string_view name = included_name(directive);
-    if (name.empty() || sources.files().size() > limits::inclusions) {
+  return declarations;
+}
+
+/// With the same lines and columns, but for those of `#include`. An include that is not found stays as it is: it may be
+/// in a branch that the preprocessor leaves out.
+std::string copy_of(Translation& translation, uint32_t file, const std::vector<Tokens>& left_out) {
+  std::string text = translation.files()[file].text() + "\n";
+  for (const Tokens tokens : left_out) {
+    if (tokens.front().origin.file == file && tokens.back().origin.file == file) {
+      blank(text, tokens.front().origin, tokens.back().origin);
+    }
+  }
+  const Tokens tokens = translation.tokens_of(file);
+  std::string copy;
+  size_t copied = 0;
+  for (auto start = tokens.begin(); start != tokens.end();) {
+    const Tokens line(start,
+                      std::find_if(start + 1, tokens.end(), [](const Token& token) { return token.starts_line; }));
+    start = line.end();
+    if (line.size() < 3 || line[0] != "#" || (line[1] != "include" && line[1] != "line")) {
       continue;
     }
-    try {
-      const auto style = directive[2] == "<" ? IncludeStyle::angle_brackets : IncludeStyle::quotes;
-      const std::string copy = copy_name(sources.resolve(name, style, includers));
-      text.append(copied, name.data() - 1).append("\"" + copy + "\"");
-      copied = name.data() + name.size() + 1;
-    } catch (const Error&) {
-      continue;
+    const auto name = included_name(line.subspan(2));
+    const auto& includes = translation.files()[file].includes;
+    const auto followed = translation.followed_includes().find({file, line[2].origin.line});
+    constexpr uint32_t nowhere = UINT32_MAX;
+    const uint32_t target = name && includes.contains(*name) ? includes.at(*name).file.value_or(nowhere)
+                            : followed != translation.followed_includes().end() ? followed->second
+                                                                                : nowhere;
+    if (line[1] == "line" || target != nowhere) {
+      blank(text, line.front().origin, line.back().origin);
+      copy.append(text, copied, line.front().origin.offset - copied);
+      copy += line[1] == "line" ? "" : fmt::format("#include \"{}\"", copy_name(target));
+      copied = line.front().origin.offset;
     }
   }
-  text.append(copied, file.prepared.data() + file.prepared.size());
-  return file.include_once ? text + "#pragma once\n" : text;
-}
-
-Aliases write_copies(Sources& sources, const fs::path& folder) {
-  Aliases aliases;
-  // The list grows as includes are found.
-  while (aliases.size() < sources.files().size()) {
-    const SourceFile& file = sources.files()[aliases.size()];
-    write_file(folder / copy_name(file), with_includes_renamed(sources, file));
-    aliases[copy_name(file)] = file.alias();
-  }
-  return aliases;
-}
-
-std::vector<std::string> arguments_for(const SourceInput& input, bool sixteen_bit_types, const CompiledUnit& unit) {
-  constexpr std::array profiles{"vs", "hs", "ds", "gs", "ps", "cs", "as", "ms"};
-  const bool is_library = is_ray_tracing(*unit.stage);
-  std::vector<std::string> arguments{
-      input.dxc.string(),
-      "-spirv",
-      "-T",
-      fmt::format("{}_6_6", is_library ? "lib" : profiles.at(static_cast<size_t>(*unit.stage))),
-      "-fspv-target-env=vulkan1.2",
-      "-fspv-debug=line",
-      "-Fo",
-      output_name};
-  if (!is_library) {
-    arguments.insert(arguments.end(), {"-E", unit.entry});
-  }
-  if (sixteen_bit_types) {
-    arguments.emplace_back("-enable-16bit-types");
-  }
-  for (const auto& [name, value] : input.request.options.defines) {
-    arguments.insert(arguments.end(), {"-D", name + "=" + value});
-  }
-  arguments.push_back(copy_name(input.sources.shader()));
-  return arguments;
+  return copy.append(text, copied);
 }
 
 /// It prints "libdxcompiler.so: 1.8(dev;4662-416fab6b)" or the like.
@@ -95,67 +95,176 @@ std::string name_and_version(const fs::path& program) {
   return answer.status.succeeded() && !text.empty() ? fmt::format("DXC {}", text) : "DXC";
 }
 
-std::vector<CompilerMessage> messages_in(const ProgramOutput& run, const Aliases& aliases) {
-  std::vector<CompilerMessage> messages = parse_dxc_log(decode_text(run.output));
-  for (CompilerMessage& message : messages) {
-    const auto alias = aliases.find(fs::path(message.file).filename().string());
-    message.file = alias == aliases.end() ? "" : alias->second;
-  }
-  return messages;
-}
+enum class Output : uint8_t { spirv, none };
 
-/// Only an error with a place in the source is the shader's own.
-void report_failure(CompiledUnit& unit, const Sources& sources, const ExitStatus& status,
-                    const std::vector<CompilerMessage>& messages) {
-  const auto error = std::ranges::find(messages, Severity::error, &CompilerMessage::severity);
-  if (error == messages.end() || status.signal != 0) {
-    throw Error(status.describe());
-  }
-  if (contains(error->text, "unimplemented") || contains(error->text, "SPIR-V")) {
-    refuse_at(unit, sources, *error, fmt::format("{} cannot compile this for Vulkan: {}", unit.frontend, error->text));
-  } else if (error->file.empty()) {
-    throw Error("failed: " + error->text);
-  } else {
-    add_messages(unit, sources, messages);
-  }
-}
+struct Attempt {
+  int version = 0;
+  std::string shader_model;
+  ExitStatus status;
+  std::vector<CompilerMessage> messages;
 
-/// A library holds all the ray-tracing shaders of its file.
-SpirV read_module(const fs::path& path, const std::string& entry) try {
-  const SpirV module = spirv_from_bytes(read_file(path, limits::child_reply_bytes));
-  for (const SpirVEntry& found : entry_points_of(module)) {
-    if (found.name == entry) {
-      return keep_one_entry_point(module, found.ordinal);
+  std::ptrdiff_t errors() const { return std::ranges::count(messages, Severity::error, &CompilerMessage::severity); }
+};
+
+class Dxc {
+ public:
+  Dxc(const HlslJob& job, CompiledUnit& unit) : job_(job), translation_(job.translation), unit_(unit) {
+    const std::vector<Tokens> subobjects = subobjects_of(job.program);
+    if (!subobjects.empty()) {
+      note_adaptation(unit, "subobjects left out");
+    }
+    for (uint32_t file = 0; file < translation_.files().size(); ++file) {
+      write_file(folder_.path() / copy_name(file), copy_of(translation_, file, subobjects));
     }
   }
-  throw Error(fmt::format("there is no entry point '{}' in it", entry));
-} catch (const Error& error) {
-  throw Error(is_file(path) ? fmt::format("wrote a module that cannot be used: {}", error.what()) : "wrote no SPIR-V");
-}
+
+  void compile() {
+    const HlslOptions& options = translation_.request.options.hlsl;
+    Attempt best = run(job_.setting.version, job_.shader_model, Output::spirv);
+    // What the configuration leaves open is whatever compiles.
+    const auto try_instead = [&](int version, const std::string& shader_model) {
+      if (best.errors() > 0 && (version != best.version || shader_model != best.shader_model)) {
+        Attempt other = run(version, shader_model, Output::spirv);
+        const bool has_place =
+            std::ranges::any_of(other.messages, [](const CompilerMessage& message) { return message.line > 0; });
+        best = other.status.succeeded() || (has_place && other.errors() > 0 && other.errors() < best.errors()) ? other
+                                                                                                               : best;
+      }
+    };
+    try_instead(options.version.value_or(2018), best.shader_model);
+    try_instead(best.version, options.shader_model.value_or(newest_shader_model));
+    if (best.version != job_.setting.version) {
+      note_adaptation(unit_, "HLSL 2018");
+    }
+    if (best.status.succeeded()) {
+      const SpirV module = read_module();
+      report(best.messages);
+      finish_unit(unit_, module, translation_.request);
+    } else {
+      report_failure(best);
+    }
+  }
+
+ private:
+  Attempt run(int version, const std::string& shader_model, Output output) const {
+    using enum Stage;
+    const auto profile = value_for<const char*>(*unit_.stage, {{vert, "vs"},
+                                                               {tesc, "hs"},
+                                                               {tese, "ds"},
+                                                               {geom, "gs"},
+                                                               {frag, "ps"},
+                                                               {comp, "cs"},
+                                                               {task, "as"},
+                                                               {mesh, "ms"}});
+    std::vector<std::string> arguments{
+        translation_.dxc.string(), "-T",
+        fmt::format("{}_{}", profile.value_or("lib"), replace_all(shader_model, ".", "_")), "-HV",
+        std::to_string(version)};
+    if (output == Output::spirv) {
+      arguments.insert(arguments.end(),
+                       {"-spirv", "-fspv-target-env=vulkan1.2", "-fspv-debug=line", "-Fo", output_name});
+    } else {
+      arguments.insert(arguments.end(), {"-fcgl", "-Fc", "unused.txt"});
+    }
+    if (profile) {
+      arguments.insert(arguments.end(), {"-E", unit_.entry});
+    }
+    if (job_.setting.has_16bit_types) {
+      arguments.emplace_back("-enable-16bit-types");
+    }
+    for (const auto& [name, value] : translation_.request.options.defines) {
+      arguments.insert(arguments.end(), {"-D", name + "=" + value});
+    }
+    arguments.push_back(copy_name(0));
+    const ProgramOutput result = run_program({arguments, whole_environment(), folder_.path()});
+    return {version, shader_model, result.status, parse_dxc_log(decode_text(result.output))};
+  }
+
+  Origin origin_of(const CompilerMessage& message) const {
+    const auto file = file_named(message.file, translation_);
+    const Tokens tokens = file ? translation_.tokens_of(*file) : Tokens();
+    const Tokens line(std::ranges::equal_range(tokens, static_cast<uint32_t>(message.line), {},
+                                               [](const Token& token) { return token.origin.line; }));
+    if (line.empty()) {
+      return {};
+    }
+    const size_t start = translation_.files()[*file].text().rfind('\n', line.front().origin.offset) + 1;
+    return nearest_token(line, "", start + static_cast<size_t>(std::max(message.column, 1) - 1))->origin;
+  }
+
+  void report(const std::vector<CompilerMessage>& messages) {
+    std::vector<Problem> problems;
+    for (const CompilerMessage& message : messages) {
+      problems.push_back({origin_of(message), message.text, message.severity != Severity::error});
+    }
+    add_advice_on_macros(problems, job_.program);
+    for (const Problem& problem : problems) {
+      // Our own preprocessor has given its warnings, and the attribute that Vulkan lacks is honoured in the pipeline.
+      const Location at = translation_.locate(problem.origin);
+      const bool is_said = std::ranges::any_of(unit_.diagnostics, [&](const Diagnostic& said) {
+        return said.location.file == at.file && said.location.line == at.line;
+      });
+      if (!problem.is_warning || !(is_said || (unit_.wave_size != 0 && problem.message.starts_with("Wave size")))) {
+        translation_.report(unit_, problem);
+      }
+    }
+  }
+
+  /// An error is the shader's own only if Direct3D's side of DXC has one too.
+  void report_failure(const Attempt& attempt) {
+    const auto error = std::ranges::find(attempt.messages, Severity::error, &CompilerMessage::severity);
+    if (error == attempt.messages.end() || attempt.status.signal != 0) {
+      throw Error(attempt.status.describe());
+    }
+    if (run(attempt.version, attempt.shader_model, Output::none).status.succeeded()) {
+      translation_.refuse_at(unit_, origin_of(*error),
+                             fmt::format("{} cannot compile this for Vulkan: {}", unit_.frontend, error->text));
+    } else if (origin_of(*error).line == 0) {
+      throw Error("failed: " + error->text);
+    } else {
+      report(attempt.messages);
+    }
+  }
+
+  /// A library holds all the ray-tracing shaders of its file.
+  SpirV read_module() const {
+    const fs::path path = folder_.path() / output_name;
+    std::map<std::string, std::string> aliases;
+    for (uint32_t file = 0; file < translation_.files().size(); ++file) {
+      aliases[copy_name(file)] = fmt::format("@{}", file);
+    }
+    try {
+      const SpirV module = spirv_from_bytes(read_file(path, limits::child_reply_bytes));
+      for (const SpirVEntry& found : entry_points_of(module)) {
+        if (found.name == unit_.entry) {
+          return with_files_renamed(keep_one_entry_point(module, found.ordinal), aliases);
+        }
+      }
+      throw Error(fmt::format("there is no entry point '{}' in it", unit_.entry));
+    } catch (const Error& error) {
+      throw Error(is_file(path) ? fmt::format("wrote a module that cannot be used: {}", error.what())
+                                : "wrote no SPIR-V");
+    }
+  }
+
+  const HlslJob& job_;
+  Translation& translation_;
+  CompiledUnit& unit_;
+  ScratchFolder folder_{temporary_folder()};
+};
 
 }  // namespace
 
-void compile_with_dxc(const SourceInput& input, bool sixteen_bit_types, CompiledUnit& unit) try {
+void compile_with_dxc(const HlslJob& job, CompiledUnit& unit) try {
   unit.frontend = "DXC";
-  if (input.dxc.empty()) {
+  if (job.translation.dxc.empty()) {
     throw Error(
         "is the configured front end, but was not found. Put dxc on PATH, or set its path with --dxc or in the "
         "editor.");
   }
-  static const std::string version = name_and_version(input.dxc);
+  static const std::string version = name_and_version(job.translation.dxc);
   unit.frontend = version;
-  const ScratchFolder folder(temporary_folder());
-  const Aliases aliases = write_copies(input.sources, folder.path());
-  const ProgramOutput run =
-      run_program({arguments_for(input, sixteen_bit_types, unit), whole_environment(), folder.path()});
-  const std::vector<CompilerMessage> messages = messages_in(run, aliases);
-  if (!run.status.succeeded()) {
-    report_failure(unit, input.sources, run.status, messages);
-    return;
-  }
-  const SpirV module = read_module(folder.path() / output_name, unit.entry);
-  add_messages(unit, input.sources, messages);
-  finish_unit(unit, with_files_renamed(module, aliases), input.request);
+  Dxc(job, unit).compile();
 } catch (const Error& error) {
   refuse(unit, Status::failed, fmt::format("{} {}", unit.frontend, error.what()), DiagnosticCode::analyzer);
 }

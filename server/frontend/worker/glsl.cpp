@@ -1,125 +1,298 @@
+// GLSL is first compiled as it stands, by Vulkan's rules. Only what fails there is adapted, and then OpenGL's own
+// rules, at the author's version, say whether a failure is the shader's or ours.
+
 #include <fmt/core.h>
 
-#include "frontend/detection.hpp"
-#include "frontend/worker/glsl_dialect.hpp"
-#include "frontend/worker/languages.hpp"
+#include "frontend/adaptations/glsl.hpp"
+#include "frontend/worker/compile.hpp"
+#include "frontend/worker/compiler_errors.hpp"
+#include "frontend/worker/glslang.hpp"
+#include "frontend/worker/unit.hpp"
+#include "syntax/evidence.hpp"
+#include "syntax/mistakes.hpp"
 #include "system/text.hpp"
+
+#include <algorithm>
 
 namespace shadergauge {
 namespace {
 
-bool says_any(const CompilerMessage& message, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return contains(message.text, phrase); });
+enum class Dialect : uint8_t { vulkan, opengl };
+
+std::optional<std::string> macro_of_glslang(std::string_view name, const GlslVersion& version, const GlslangJob& job) {
+  static std::map<std::string, std::optional<std::string>> known;
+  const auto [entry, is_new] = known.try_emplace(
+      fmt::format("{} {} {} {}", name, version.text(), name_of(job.stage), static_cast<int>(job.rules)));
+  return is_new ? entry->second = glslang_macros({std::string(name)}, version, job).front() : entry->second;
 }
 
-/// The shader may well be right: it is this glslang, or Vulkan, that cannot take it.
-bool is_limitation(const CompilerMessage& message, const CompileOptions& options) {
-  return says_any(message, {"extension not supported", "unimplemented", "UNIMPLEMENTED"}) ||
-         (!options.strict_vulkan &&
-          says_any(message, {"when generating SPIR-V", "using GLSL for Vulkan", "Vulkan does not allow",
-                             "non-uniform struct contains a sampler", "cannot be or contain a sampler"}));
+bool knows_extension(std::string_view name, const GlslVersion& version, Stage stage) {
+  return macro_of_glslang(name, version.for_vulkan(), {Rules::vulkan, stage}).has_value();
 }
 
-/// glslang reports how it has adapted OpenGL's GLSL, which is nothing for the author to mend.
-bool is_noise(const CompilerMessage& message) {
-  return message.severity == Severity::warning &&
-         (message.file == "prologue" || message.file.empty() ||
-          says_any(message, {"ignoring", "Ignoring", "deprecated", "default precisions", "is being used for"}));
-}
-
-bool is_clash(const CompilerMessage& message) {
-  return message.token == "redefinition of built-in function" || says_any(message, {"same parameter precision"});
-}
-
-GlslangJob job_for(const SourceInput& input, Stage stage, const std::string& stand_ins) {
-  const CompileOptions& options = input.request.options;
-  return {.stage = stage,
-          .prologue = version_directive(input.sources) + define_directives(options.defines) + stand_ins,
-          .strict_vulkan = options.strict_vulkan};
-}
-
-/// A failed attempt shows which files the shader includes, and so which version and stand-ins it needs.
-CompilerOutput compile_with_stand_ins(const SourceInput& input, Stage stage) {
-  constexpr int most_attempts = 4;
-  GlslangJob job = job_for(input, stage, "");
-  CompilerOutput output = glslang_compile(input.sources, job);
-  for (int attempt = 1; !output.succeeded && !job.strict_vulkan && attempt < most_attempts; ++attempt) {
-    GlslangJob next = job_for(input, stage, legacy_stand_ins(input.sources, stage));
-    const bool has_renamed = rename_hidden_built_ins(input.sources, std::ranges::any_of(output.messages, is_clash));
-    if (next.prologue == job.prologue && !has_renamed) {
-      break;
+/// An extension that glslang knows, and that is one slip of the finger away. Empty if there is none.
+std::string extension_meant_by(const std::string& name, const GlslVersion& version, Stage stage) {
+  std::vector<std::string> near;
+  for (size_t at = 3; at <= std::min<size_t>(name.size(), 100); ++at) {
+    const std::string head = name.substr(0, at);
+    const std::string tail = name.substr(std::min(at + 1, name.size()));
+    near.push_back(head + tail);
+    for (const char letter : std::string_view("abcdefghijklmnopqrstuvwxyz_")) {
+      near.insert(near.end(), {head + letter + tail, head + letter + name.substr(at)});
     }
-    job = std::move(next);
-    output = glslang_compile(input.sources, job);
+    if (!tail.empty()) {
+      near.push_back(head + tail.front() + name[at] + tail.substr(1));
+    }
   }
-  return output;
+  const auto values = glslang_macros(near, version.for_vulkan(), {Rules::vulkan, stage});
+  const auto found = std::ranges::find_if(values, [](const auto& value) { return value.has_value(); });
+  return found == values.end() ? "" : near[static_cast<size_t>(found - values.begin())];
 }
 
-/// Settles the unit's stage, or ends it. Most files name their stage and hold `main`, and need no preprocessing.
-bool find_stage(const SourceInput& input, CompiledUnit& unit) {
-  const SourceFile& shader = input.sources.shader();
-  unit.stage = input.stated_stage ? input.stated_stage : input.hints.stage;
-  if (unit.stage && find_function(shader.tokens, "main") != nullptr) {
-    return true;
-  }
-  const CompilerOutput output = glslang_preprocess(input.sources, job_for(input, unit.stage.value_or(Stage::frag), ""));
-  const std::vector<Token> tokens = tokenize(output.preprocessed);
-  const bool has_main = find_function(output.succeeded ? tokens : shader.tokens, "main") != nullptr ||
-                        (unit.stage && !shader.version.empty());
-  if (!has_main) {
-    unit.stage.reset();
-    skip_as_header(unit);
-    if (find_function(shader.tokens, "main") != nullptr) {
-      unit.diagnostics.back().message =
-          "the preprocessor leaves main() out. Set the defines that it needs, or a "
-          "variant for each stage, in shadergauge.toml.";
+/// Includes are the preprocessor's business.
+std::vector<Edit> without_include_extension(Tokens tokens) {
+  std::vector<Edit> edits;
+  for (const Extension& extension : extensions_of(tokens)) {
+    if (extension.name == "GL_ARB_shading_language_include") {
+      edits.push_back({extension.directive});
     }
-    return false;
   }
-  // A header may hold helpers for every stage, so the shader's own text comes first.
-  for (const auto& stage : {stage_of_glsl(shader.tokens), stage_of_glsl(tokens), input.hints.likely_stage}) {
-    unit.stage = unit.stage ? unit.stage : stage;
-  }
-  if (!unit.stage) {
-    refuse_unknown_stage(unit);
-  }
-  return unit.stage.has_value();
+  return edits;
 }
+
+class GlslCompilation {
+ public:
+  explicit GlslCompilation(Translation& translation)
+      : translation_(translation),
+        options_(translation.request.options),
+        unit_{.language = Language::glsl,
+              .stage = options_.stage ? options_.stage : translation.hints.stage,
+              .entry = "main",
+              .at = {translation.path()},
+              .frontend = glslang_version()} {}
+
+  CompiledUnit run() {
+    const CompiledUnit blank = unit_;
+    const Preprocessed& as_vulkan = read(Dialect::vulkan);
+    const bool is_ready = prepare(as_vulkan);
+    const GlslVersion version = version_of(as_vulkan.version);
+    if (options_.strict_vulkan ||
+        (is_ready && version.is_for_vulkan() && !version.is_compatibility && !uses_opengl_features(as_vulkan.tokens))) {
+      if (!is_ready || compile_as_it_stands(as_vulkan) || options_.strict_vulkan) {
+        return unit_;
+      }
+    }
+    const bool is_vulkan =
+        is_ready && uses_vulkan_features(as_vulkan.tokens) && !uses_opengl_features(as_vulkan.tokens);
+    const Preprocessed& as_opengl = is_vulkan || !depends_on_dialect_ ? as_vulkan : read(Dialect::opengl);
+    const Preprocessed& text = as_opengl.has_failed && !as_vulkan.has_failed ? as_vulkan : as_opengl;
+    unit_ = blank;
+    if (prepare(text)) {
+      compile_adapted(text);
+    }
+    return unit_;
+  }
+
+ private:
+  GlslVersion version_of(Tokens directive) const {
+    const GlslVersion none{options_.strict_vulkan ? 460 : 0};
+    return options_.glsl_version ? *options_.glsl_version : parse_glsl_version(spell(directive)).value_or(none);
+  }
+
+  std::optional<std::string> predefined(std::string_view name, GlslVersion version, Dialect dialect, Stage stage) {
+    if (options_.method == Method::first) {
+      version = version.for_vulkan();
+      dialect = Dialect::vulkan;
+    }
+    version.number = version.number == 0 ? 110 : version.number;  // What the specification gives a file with none.
+    if (name.starts_with("__")) {
+      return name == "__VERSION__" ? std::optional(std::to_string(version.number)) : std::nullopt;
+    }
+    depends_on_dialect_ = true;
+    const bool is_vulkan = dialect == Dialect::vulkan && version.is_for_vulkan() && !version.is_compatibility;
+    return macro_of_glslang(name, version, {is_vulkan ? Rules::vulkan : Rules::opengl, stage});
+  }
+
+  const Preprocessed& read(Dialect dialect) {
+    return translation_.preprocess(Language::glsl, [&](std::string_view name, Tokens directive) {
+      return predefined(name, version_of(directive), dialect, unit_.stage.value_or(Stage::frag));
+    });
+  }
+
+  /// Settles the entry point and the stage. Returns false if that has ended the unit.
+  bool prepare(const Preprocessed& text) {
+    const Token* main = find_definition(text.has_failed ? translation_.tokens_of(0) : Tokens(text.tokens), "main");
+    if (main == nullptr) {
+      settle_without_entry(translation_, text, unit_);
+      return false;
+    }
+    unit_.at = translation_.locate_in_shader(main->origin);
+    for (const auto& stage : {stated_stage(translation_, text, unit_), translation_.hints.stage}) {
+      unit_.stage = stage;
+      if (stage) {
+        break;
+      }
+    }
+    unit_.stage = unit_.stage ? unit_.stage : stage_of_glsl(text.tokens);
+    unit_.stage = unit_.stage ? unit_.stage : translation_.hints.likely_stage;
+    if (!text.version.empty() && !options_.glsl_version && !parse_glsl_version(spell(text.version))) {
+      translation_.report(unit_,
+                          {text.version.front().origin, fmt::format("GLSL has no version '{}'", spell(text.version)),
+                           !options_.strict_vulkan});
+    }
+    if (!report_text_problems(translation_, text, unit_)) {
+      return false;
+    }
+    if (!unit_.stage) {
+      refuse_unknown_stage(unit_);
+    } else if (!options_.entries.empty() && std::ranges::count(options_.entries, "main") == 0) {
+      unit_.entry = options_.entries.front();
+      refuse_missing_entry(unit_, {"main"});
+    }
+    return unit_.status == Status::ok;
+  }
+
+  void report(const std::vector<Problem>& problems) {
+    for (const Problem& problem : problems) {
+      translation_.report(unit_, problem);
+    }
+  }
+
+  void report_errors(std::vector<Problem> problems, const Program& program) {
+    clarify(problems, program);
+    report(problems);
+    if (unit_.status != Status::error) {
+      refuse(unit_, Status::failed, unit_.frontend + " failed and gave no reason");
+    }
+  }
+
+  void finish(const CompilerOutput& output, const SourceMap& map) {
+    report(problems_of(output.messages, map));
+    if (!output.untranslated.empty()) {
+      refuse(unit_, Status::unsupported,
+             fmt::format("{} cannot compile this for Vulkan: {}", unit_.frontend, output.untranslated));
+      return;
+    }
+    const bool keeps_lines = translation_.request.lines == LineInformation::kept;
+    finish_unit(unit_, keeps_lines ? map.with_lines_mapped(output.spirv) : output.spirv, translation_.request);
+  }
+
+  /// Returns whether it is Vulkan's GLSL.
+  bool compile_as_it_stands(const Preprocessed& text) {
+    const SourceMap map("#version " + version_of(text.version).text(), text.tokens,
+                        without_include_extension(text.tokens));
+    const CompilerOutput output = glslang_compile(map.text(), {Rules::vulkan, *unit_.stage});
+    if (output.succeeded) {
+      finish(output, map);
+    } else if (options_.strict_vulkan) {
+      report_errors(problems_of(output.messages, map), Program(text.tokens, Language::glsl));
+    }
+    return output.succeeded;
+  }
+
+  /// What OpenGL's rules find wrong. A file with no version may get any from its engine, so it is held to the laxest.
+  std::vector<Problem> errors_under_opengl(const Preprocessed& text, const Changes& changes) const {
+    GlslVersion version = version_of(text.version);
+    version = version.number == 0 ? GlslVersion{460, false, true} : version;
+    std::vector<Edit> edits;
+    for (const Extension& extension : extensions_of(text.tokens)) {
+      if (std::ranges::count(changes.edits, extension.directive, &Edit::token) > 0 && !macro_of_glslang(extension.name, version, {Rules::opengl, *unit_.stage})) {
+        edits.push_back({extension.directive});
+      }
+    }
+    const SourceMap map("#version " + version.text(), text.tokens, edits);
+    std::vector<Problem> problems =
+        problems_of(glslang_compile(map.text(), {Rules::opengl, *unit_.stage}).messages, map);
+    std::erase_if(problems, [](const Problem& problem) { return problem.is_warning; });
+    return problems;
+  }
+
+  std::optional<Extension> find_unknown_extension(const Preprocessed& text) const {
+    for (const Extension& extension : extensions_of(text.tokens)) {
+      if (!is_one_of(extension.name, "all GL_ARB_shading_language_include") &&
+          !knows_extension(extension.name, version_of(text.version), *unit_.stage) &&
+          !macro_of_glslang(extension.name,
+                            version_of(text.version).number == 0 ? GlslVersion{110} : version_of(text.version),
+                            {Rules::opengl, *unit_.stage})) {
+        return extension;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void compile_adapted(const Preprocessed& text) {
+    const GlslVersion version = version_of(text.version);
+    const Program program(text.tokens, Language::glsl);
+    Changes changes;
+    apply_rows(glsl_adaptations(), program, {version, *unit_.stage, knows_extension}, options_.method, changes);
+    for (const Edit& edit : changes.edits) {
+      note_adaptation(unit_, edit.adaptation);
+    }
+    const auto unknown = find_unknown_extension(text);
+    if (const std::string meant = unknown && unknown->is_required
+                                      ? extension_meant_by(std::string(unknown->name), version, *unit_.stage)
+                                      : "";
+        !meant.empty()) {
+      translation_.report(unit_, {unknown->directive->origin,
+                                  fmt::format("there is no extension {}. Did you mean '{}'?", unknown->name, meant)});
+      return;
+    }
+    const bool takes_opengl = std::ranges::count(unit_.adaptations, opengl_rules_row) > 0;
+    const SourceMap map("#version " + version.for_vulkan().text(), text.tokens, changes.edits);
+    const CompilerOutput output =
+        changes.refusals.empty()
+            ? glslang_compile(map.text(), {takes_opengl ? Rules::opengl_as_vulkan : Rules::vulkan_with_automatic_layout,
+                                           *unit_.stage})
+            : CompilerOutput{};
+    if (!output.succeeded) {
+      judge_failure(text, program, changes, problems_of(output.messages, map));
+      return;
+    }
+    if (version.number != 0 && !unknown && !uses_vulkan_features(text.tokens)) {
+      for (const Problem& error : errors_under_opengl(text, changes)) {
+        translation_.report(
+            unit_, {error.origin, fmt::format("not valid in GLSL {}: {}", version.text(), error.message), true});
+      }
+    }
+    finish(output, map);
+  }
+
+  void judge_failure(const Preprocessed& text, const Program& program, const Changes& changes,
+                     const std::vector<Problem>& problems) {
+    const std::vector<Problem> under_opengl = errors_under_opengl(text, changes);
+    const auto first_error = std::ranges::find(problems, false, &Problem::is_warning);
+    const auto unknown = find_unknown_extension(text);
+    const auto cannot = [&](const Origin& origin, const std::string& what) {
+      translation_.refuse_at(unit_, origin, fmt::format("{} cannot compile this for Vulkan: {}", unit_.frontend, what));
+    };
+    if (!changes.refusals.empty()) {
+      const Refusal& refusal = std::ranges::min(changes.refusals, {}, &Refusal::token);
+      if (under_opengl.empty() || unknown) {
+        cannot(refusal.token->origin,
+               std::string(trim(fmt::format("it has {}. {}", refusal.construct, refusal.remedy))));
+      } else {
+        report_errors(under_opengl, program);
+      }
+    } else if (first_error != problems.end() && under_opengl.empty()) {
+      cannot(first_error->origin, "OpenGL allows it, and Vulkan does not: " + first_error->message);
+    } else if (unknown && unknown->is_required && !is_one_of(unknown->name, "GL_EXT_gpu_shader4") &&
+               find_undeclared_names(program.symbols).empty() && program.tree.missing_semicolons().empty()) {
+      cannot(unknown->directive->origin, fmt::format("it does not know {}", unknown->name));
+    } else {
+      report_errors(problems, program);
+    }
+  }
+
+  Translation& translation_;
+  const CompileOptions& options_;
+  CompiledUnit unit_;
+  bool depends_on_dialect_ = false;
+};
 
 }  // namespace
 
-CompiledUnit compile_glsl(const SourceInput& input) {
-  const CompileOptions& options = input.request.options;
-  CompiledUnit unit{.language = Language::glsl, .entry = "main", .frontend = glslang_version()};
-  const auto locate_main = [&] {
-    unit.at = find_entry_location(input.sources, "main").value_or(Location{input.request.path});
-  };
-  locate_main();
-  if (!find_stage(input, unit)) {
-    return unit;
-  }
-  locate_main();
-  if (!options.entries.empty() && std::ranges::count(options.entries, "main") == 0) {
-    unit.entry = options.entries.front();
-    refuse_missing_entry(unit, {"main"});
-    return unit;
-  }
-  CompilerOutput output = compile_with_stand_ins(input, *unit.stage);
-  std::erase_if(output.messages, is_noise);
-  const auto first_error = std::ranges::find(output.messages, Severity::error, &CompilerMessage::severity);
-  if (output.succeeded) {
-    add_messages(unit, input.sources, output.messages);
-    finish_unit(unit, std::move(output.spirv), input.request);
-  } else if (first_error == output.messages.end()) {
-    refuse(unit, Status::failed, unit.frontend + " failed and gave no reason");
-  } else if (is_limitation(*first_error, options)) {
-    refuse_at(unit, input.sources, *first_error,
-              fmt::format("{} cannot compile this for Vulkan: '{}': {}", unit.frontend, first_error->token,
-                          first_error->text));
-  } else {
-    add_messages(unit, input.sources, output.messages);
-  }
-  return unit;
+std::vector<CompiledUnit> compile_glsl(Translation& translation) {
+  return {GlslCompilation(translation).run()};
 }
 
 }  // namespace shadergauge

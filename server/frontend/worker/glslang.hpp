@@ -1,34 +1,43 @@
 #pragma once
 
-// The only place that calls glslang.
+// The only place that calls glslang. It gets text that is already preprocessed.
 
-#include "frontend/worker/sources.hpp"
+#include "frontend/glsl_version.hpp"
+#include "frontend/messages.hpp"
+#include "model/module.hpp"
 
 namespace shadergauge {
 
+enum class Rules : uint8_t {
+  vulkan,
+  vulkan_with_automatic_layout,
+  opengl_as_vulkan,  ///< Loose uniforms too, and `gl_VertexID`.
+  opengl,            ///< It only checks the text, and makes no SPIR-V.
+  hlsl,
+  hlsl_with_16bit_types,
+};
+
 struct GlslangJob {
-  Language language = Language::glsl;
+  Rules rules = Rules::vulkan;
   Stage stage = Stage::vert;
   std::string entry = "main";
-  std::string prologue;  ///< Text that goes before the shader's own: the version, defines, stand-ins.
-  bool strict_vulkan = false;
-  bool sixteen_bit_types = false;
 };
 
 struct CompilerOutput {
   bool succeeded = false;
   std::vector<CompilerMessage> messages;
+  /// What it accepted and could not translate. It would leave that out and carry on, for the figures of another shader.
+  std::string untranslated;
   SpirV spirv;  ///< With line information. From HLSL, glslang's is not legal until it has been optimized.
-  std::string preprocessed;
 };
 
-CompilerOutput glslang_compile(Sources& sources, const GlslangJob& job);
-CompilerOutput glslang_preprocess(Sources& sources, const GlslangJob& job);
+CompilerOutput glslang_compile(const std::string& text, const GlslangJob& job);
+
+/// The values of those of the names that glslang defines as macros, such as one for each extension that it knows.
+std::vector<std::optional<std::string>> glslang_macros(const std::vector<std::string>& names,
+                                                       const GlslVersion& version, const GlslangJob& job);
 
 /// "glslang 16.6.0".
 std::string glslang_version();
-
-/// `#define` lines.
-std::string define_directives(const std::map<std::string, std::string>& defines);
 
 }  // namespace shadergauge

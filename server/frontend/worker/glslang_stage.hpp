@@ -2,18 +2,26 @@
 
 #include <glslang/Public/ShaderLang.h>
 
-#include <array>
-
 #include "model/stage.hpp"
 
 namespace shadergauge {
 
 inline EShLanguage glslang_stage(Stage stage) {
-  constexpr std::array stages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
-                              EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
-                              EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
-                              EShLangMiss,     EShLangCallable};
-  return stages.at(static_cast<size_t>(stage));
+  using enum Stage;
+  return *value_for<EShLanguage>(stage, {{vert, EShLangVertex},
+                                         {tesc, EShLangTessControl},
+                                         {tese, EShLangTessEvaluation},
+                                         {geom, EShLangGeometry},
+                                         {frag, EShLangFragment},
+                                         {comp, EShLangCompute},
+                                         {task, EShLangTask},
+                                         {mesh, EShLangMesh},
+                                         {rgen, EShLangRayGen},
+                                         {rint, EShLangIntersect},
+                                         {rahit, EShLangAnyHit},
+                                         {rchit, EShLangClosestHit},
+                                         {rmiss, EShLangMiss},
+                                         {rcall, EShLangCallable}});
 }
 
 }  // namespace shadergauge

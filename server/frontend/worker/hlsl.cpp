@@ -1,61 +1,118 @@
+#include "frontend/worker/hlsl.hpp"
+
 #include <fmt/core.h>
 
-#include "frontend/detection.hpp"
-#include "frontend/hlsl_entries.hpp"
-#include "frontend/spirv/tools.hpp"
-#include "frontend/spirv/words.hpp"
-#include "frontend/worker/dxc.hpp"
-#include "frontend/worker/hlsl_dialect.hpp"
-#include "frontend/worker/languages.hpp"
-#include "system/error.hpp"
+#include "frontend/worker/compile.hpp"
+#include "frontend/worker/glslang.hpp"
+#include "frontend/worker/unit.hpp"
 #include "system/limits.hpp"
 #include "system/text.hpp"
+
+#include <algorithm>
 
 namespace shadergauge {
 namespace {
 
-constexpr std::string_view use_dxc = "It needs DXC: put dxc on PATH, or set its path with --dxc or in the editor.";
+constexpr std::string_view usual_shader_model = "6.6";
 
-CompiledUnit blank_unit(const SourceInput& input, std::string entry) {
-  const auto at = find_entry_location(input.sources, entry);
-  return {.language = Language::hlsl,
-          .entry = std::move(entry),
-          .at = at.value_or(Location{input.request.path}),
-          .frontend = glslang_version()};
+struct FrontEnd {
+  HlslCompiler id;
+  bool (*is_available)(const Translation& translation);
+  void (*compile)(const HlslJob& job, CompiledUnit& unit);
+};
+
+/// The first that is available is used. DXC is what these authors ship with, and glslang's HLSL is deprecated.
+constexpr std::array<FrontEnd, 2> front_ends{{
+    {HlslCompiler::dxc, [](const Translation& translation) { return !translation.dxc.empty(); }, compile_with_dxc},
+    {HlslCompiler::glslang, [](const Translation&) { return true; }, compile_with_glslang},
+}};
+
+const FrontEnd& front_end_for(const Translation& translation, const std::string& entry) {
+  const CompileOptions& options = translation.request.options;
+  HlslCompiler chosen = options.hlsl.compiler.value_or(HlslCompiler::automatic);
+  if (const auto recorded = std::ranges::find(options.recorded, entry, &RecordedEntry::name);
+      chosen == HlslCompiler::automatic && recorded != options.recorded.end() && recorded->is_by_glslang) {
+    chosen = HlslCompiler::glslang;
+  }
+  return *std::ranges::find_if(front_ends, [&](const FrontEnd& front_end) {
+    return chosen == HlslCompiler::automatic ? front_end.is_available(translation) : front_end.id == chosen;
+  });
 }
 
-CompiledUnit plan_unit(const SourceInput& input, const HlslFunction& function) {
-  CompiledUnit unit = blank_unit(input, std::string(function.name->text));
-  // A file's name cannot speak for each of several entry points, so what an entry point proves comes before it.
-  for (const auto& stage :
-       {input.stated_stage, function.stage, input.hints.stage, stage_in_word(unit.entry), input.hints.likely_stage}) {
-    unit.stage = unit.stage ? unit.stage : stage;
-  }
-  if (!unit.stage) {
-    refuse_unknown_stage(unit);
-  }
-  return unit;
-}
-
-std::vector<CompiledUnit> plan_named_units(const SourceInput& input, const std::vector<HlslFunction>& functions) {
-  std::vector<std::string> existing;
-  for (const HlslFunction& function : functions) {
-    if (function.is_entry_point) {
-      existing.emplace_back(function.name->text);
+std::string needed_shader_model(const Program& program) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> newest_first{{
+      {"6.10", "ClusterID TriangleObjectPositions GetGroupWaveIndex GetGroupWaveCount DebugBreak"},
+      {"6.9", "HitObject MaybeReorderThread reordercoherent isnormal"},
+      {"6.8", "SampleCmpGrad SampleCmpBias SV_StartVertexLocation SV_StartInstanceLocation Barrier"},
+      {"6.7", "QuadAny QuadAll SampleCmpLevel GatherRaw RWTexture2DMS RWTexture2DMSArray WaveOpsIncludeHelperLanes"},
+  }};
+  for (const auto& [model, words] : newest_first) {
+    const std::string_view wanted = words;
+    if (std::ranges::any_of(program.tree.tokens(), [&](const Token& token) {
+          return token.text.size() > 5 && token.is_identifier() && is_one_of(token.text, wanted) &&
+                 !program.declares(token.text);
+        })) {
+      return std::string(model);
     }
   }
-  std::vector<CompiledUnit> units;
-  for (const std::string& name : input.request.options.entries) {
-    const auto found =
-        std::ranges::find_if(functions, [&](const HlslFunction& function) { return *function.name == name; });
-    units.push_back(found == functions.end() ? blank_unit(input, name) : plan_unit(input, *found));
-    if (found == functions.end()) {
-      units.back().stage = input.stated_stage;
-      refuse_missing_entry(units.back(), existing);
-    }
-  }
-  return units;
+  return std::string(usual_shader_model);
 }
+
+/// What a text was preprocessed for.
+struct Profile {
+  std::optional<Stage> stage;
+  HlslSetting setting;
+  std::string shader_model;
+};
+
+/// DXC's own, for both front ends.
+std::optional<std::string> predefined_macro(std::string_view name, const Profile& profile) {
+  using enum Stage;
+  constexpr std::array stage_names{"PIXEL", "VERTEX", "GEOMETRY", "HULL", "DOMAIN", "COMPUTE", "LIBRARY",      "",
+                                   "",      "",       "",         "",     "",       "MESH",    "AMPLIFICATION"};
+  const int stage =
+      value_for<int>(profile.stage.value_or(comp),
+                     {{frag, 0}, {vert, 1}, {geom, 2}, {tesc, 3}, {tese, 4}, {comp, 5}, {mesh, 13}, {task, 14}})
+          .value_or(6);
+  std::map<std::string, std::string, std::less<>> macros{{"__HLSL_VERSION", std::to_string(profile.setting.version)},
+                                                         {"__SHADER_TARGET_STAGE", std::to_string(stage)},
+                                                         {"__SHADER_TARGET_MAJOR", "6"},
+                                                         {"__SHADER_TARGET_MINOR", profile.shader_model.substr(2)},
+                                                         {"__hlsl_dx_compiler", "1"},
+                                                         {"__spirv__", "1"},
+                                                         {"__SPIRV_MAJOR_VERSION__", "1"},
+                                                         {"__SPIRV_MINOR_VERSION__", "5"}};
+  for (size_t index = 0; index < stage_names.size(); ++index) {
+    macros.emplace(fmt::format("__SHADER_STAGE_{}", stage_names[index]), std::to_string(index));
+  }
+  if (profile.setting.has_16bit_types) {
+    macros.emplace("__HLSL_ENABLE_16_BIT", "1");
+  }
+  const auto found = macros.find(name);
+  return found == macros.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// The text for one profile, and what it holds.
+struct ParsedText {
+  ParsedText(Translation& translation, const Profile& profile)
+      : text(translation.preprocess(Language::hlsl, [&](std::string_view name, Tokens) {
+          const auto value = translation.request.options.method == Method::first && translation.dxc.empty()
+                                 ? std::nullopt
+                                 : predefined_macro(name, profile);
+          depends_on_profile = depends_on_profile || value || name == "__HLSL_ENABLE_16_BIT";
+          return value;
+        })) {}
+
+  const HlslFunction* find(std::string_view name) const {
+    const auto found = std::ranges::find(functions, name, &HlslFunction::name);
+    return found == functions.end() ? nullptr : &*found;
+  }
+
+  bool depends_on_profile = false;
+  const Preprocessed& text;
+  Program program{text.tokens, Language::hlsl};
+  std::vector<HlslFunction> functions = find_hlsl_functions(program.symbols, program.types);
+};
 
 /// Keeps the functions that `wanted` accepts, unless that would leave none.
 void prefer(std::vector<HlslFunction>& functions, const auto& wanted) {
@@ -64,149 +121,168 @@ void prefer(std::vector<HlslFunction>& functions, const auto& wanted) {
   }
 }
 
-std::vector<CompiledUnit> plan_found_units(const SourceInput& input, std::vector<HlslFunction> functions) {
-  std::erase_if(functions, [](const HlslFunction& function) { return !function.is_entry_point; });
-  // A shared header's entry points belong to the files that add nothing of their own.
-  prefer(functions, [&](const HlslFunction& function) {
-    return *function.name == "main" || find_function(input.sources.shader().tokens, function.name->text) != nullptr;
-  });
-  // A function with semantics and no stage, beside real entry points, is a helper that happens to be unused.
-  prefer(functions, [](const HlslFunction& function) {
-    return function.stage || *function.name == "main" || stage_in_word(function.name->text);
-  });
-  if (input.stated_stage) {
-    prefer(functions, [&](const HlslFunction& function) {
-      return (function.stage ? function.stage : stage_in_word(function.name->text)) == input.stated_stage;
+class HlslCompilation {
+ public:
+  explicit HlslCompilation(Translation& translation)
+      : translation_(translation),
+        options_(translation.request.options),
+        profile_{options_.stage ? options_.stage : translation.hints.stage,
+                 {options_.hlsl.version.value_or(2021), options_.hlsl.has_16bit_types.value_or(false)},
+                 options_.hlsl.shader_model.value_or(std::string(usual_shader_model))},
+        reading_(translation, profile_) {}
+
+  std::vector<CompiledUnit> run() {
+    CompiledUnit whole = blank_unit("");
+    stated_ = stated_stage(translation_, reading_.text, whole);
+    const std::vector<std::string> names = options_.entries.empty() ? find_entry_names() : options_.entries;
+    if (names.size() > limits::entry_points) {
+      refuse(whole, Status::failed, fmt::format("the file has more than {} entry points", limits::entry_points));
+    } else if (names.empty()) {
+      settle_without_entry(translation_, reading_.text, whole);
+    }
+    if (whole.status != Status::ok) {
+      return {whole};
+    }
+    std::vector<CompiledUnit> units;
+    for (const std::string& name : names) {
+      compile_unit(units.emplace_back(blank_unit(name)));
+    }
+    warn_of_doubtful_functions(names, units.front());
+    return units;
+  }
+
+ private:
+  CompiledUnit blank_unit(const std::string& entry) const {
+    const HlslFunction* function = reading_.find(entry);
+    return {.language = Language::hlsl,
+            .stage = stated_,
+            .entry = entry,
+            .at = translation_.locate_in_shader(function != nullptr ? function->symbol->name->origin : Origin{}),
+            .frontend = glslang_version()};
+  }
+
+  bool is_recorded(const HlslFunction& function) const {
+    return std::ranges::count(options_.recorded, function.name(), &RecordedEntry::name) > 0;
+  }
+
+  std::vector<std::string> find_entry_names() const {
+    std::vector<HlslFunction> functions = reading_.functions;
+    const bool is_named_as_shader = stated_ || translation_.hints.stage;
+    const bool has_certain = std::ranges::count(functions, Likelihood::entry_point, &HlslFunction::likelihood) > 0;
+    std::erase_if(functions, [&](const HlslFunction& function) {
+      const bool is_meant = function.symbol->name->origin.file == 0 &&
+                            ((is_named_as_shader && !has_certain) || function.stage == stage_in_word(function.name()));
+      return !is_recorded(function) &&
+             function.likelihood < (is_meant && function.stage ? Likelihood::doubtful : Likelihood::entry_point);
     });
+    // A shared header's entry points belong to the files that add nothing of their own.
+    prefer(functions, [&](const HlslFunction& function) {
+      return function.name() == "main" || function.symbol->name->origin.file == 0;
+    });
+    // A function with semantics and no stage, beside real entry points, is a helper that happens to be unused.
+    prefer(functions, [&](const HlslFunction& function) {
+      return function.stage || function.name() == "main" || stage_in_word(function.name()) || is_recorded(function) ||
+             function.is_work_graph_node;
+    });
+    if (stated_) {
+      prefer(functions, [&](const HlslFunction& function) {
+        return (function.stage ? function.stage : stage_in_word(function.name())) == stated_;
+      });
+    }
+    std::vector<std::string> names;
+    for (const HlslFunction& function : functions) {
+      if (std::ranges::count(names, function.name()) == 0) {
+        names.emplace_back(function.name());
+      }
+    }
+    return names;
   }
-  std::vector<CompiledUnit> units;
-  for (const HlslFunction& function : functions) {
-    if (std::ranges::count(units, function.name->text, &CompiledUnit::entry) == 0) {
-      units.push_back(plan_unit(input, function));
+
+  void warn_of_doubtful_functions(const std::vector<std::string>& entries, CompiledUnit& unit) const {
+    for (const HlslFunction& function : options_.entries.empty() ? reading_.functions : std::vector<HlslFunction>()) {
+      if (function.likelihood == Likelihood::doubtful && function.symbol->name->origin.file == 0 &&
+          !function.problems.empty() && function.stage && std::ranges::count(entries, function.name()) == 0) {
+        const Problem& problem = function.problems.front();
+        translation_.report(
+            unit, {problem.origin, fmt::format("'{}' is not measured: {}", function.name(), problem.message), true});
+      }
     }
   }
-  return units;
-}
 
-void refuse_as_beyond_glslang(CompiledUnit& unit, std::string_view what) {
-  refuse(unit, Status::unsupported, fmt::format("glslang cannot compile {} in HLSL. {}", what, use_dxc));
-}
-
-void compile_with_glslang(const SourceInput& input, GlslangJob job, Tokens tokens, CompiledUnit& unit) {
-  // It would accept a simple miss or hit shader, and emit an empty one.
-  if (is_ray_tracing(*unit.stage) || unit.stage == Stage::mesh || unit.stage == Stage::task) {
-    refuse_as_beyond_glslang(unit, fmt::format("{} shaders", long_name_of(*unit.stage)));
-    return;
-  }
-  job.stage = *unit.stage;
-  job.entry = unit.entry;
-  const CompilerOutput output = glslang_compile(input.sources, job);
-  if (!output.succeeded) {
-    const CompilerMessage first =
-        output.messages.empty() ? CompilerMessage{.text = "internal error"} : output.messages[0];
-    const SourceFile* file = input.sources.find(first.file);
-    if (input.sources.an_include_failed()) {
-      add_messages(unit, input.sources, glslang_preprocess(input.sources, job).messages);
-    } else if (const auto feature = find_missing_feature(tokens)) {
-      refuse_as_beyond_glslang(unit, *feature);
-    } else if (const auto leniency = find_fxc_leniency(first, file != nullptr ? Tokens(file->tokens) : Tokens())) {
-      refuse_at(unit, input.sources, first, fmt::format("FXC accepts this, but glslang does not: {}.", *leniency));
-    } else if (is_glslang_limitation(first)) {
-      refuse_at(unit, input.sources, first,
-                fmt::format("glslang cannot compile this HLSL ({}). {}", first.text, use_dxc));
+  /// Settles the stage. Returns false if that has ended the unit.
+  bool prepare(const ParsedText& reading, CompiledUnit& unit) const {
+    const HlslFunction* function = reading.find(unit.entry);
+    // A file's name cannot speak for each of several entry points, so what an entry point proves comes before it.
+    for (const auto& stage : {function != nullptr ? function->stage : std::nullopt, translation_.hints.stage,
+                              stage_in_word(unit.entry), translation_.hints.likely_stage}) {
+      unit.stage = unit.stage || function == nullptr ? unit.stage : stage;
+    }
+    if (!report_text_problems(translation_, reading.text, unit)) {
+      return false;
+    }
+    if (function == nullptr) {
+      std::vector<std::string> existing;
+      for (const HlslFunction& other : reading.functions) {
+        if (other.likelihood != Likelihood::helper) {
+          existing.emplace_back(other.name());
+        }
+      }
+      refuse_missing_entry(unit, existing);
+    } else if (function->is_work_graph_node) {
+      unit.stage.reset();
+      refuse(unit, Status::unsupported, "a work graph's node is not a stage that the analyzers can compile");
+    } else if (!unit.stage) {
+      refuse_unknown_stage(unit);
     } else {
-      add_messages(unit, input.sources, output.messages);
+      unit.wave_size = function->wave_size;
+      for (const Problem& problem : function->problems) {
+        translation_.report(unit, problem);
+      }
     }
-    return;
+    return unit.status == Status::ok;
   }
-  try {
-    const SpirV legal =
-        legalize(with_calls_marked_non_uniform(with_atomic_operands_cast(output.spirv), non_uniform_function));
-    finish_unit(unit, with_non_uniform_propagated(legal), input.request);
-  } catch (const Error& error) {
-    refuse(unit, Status::unsupported, fmt::format("glslang's SPIR-V for this shader is not legal: {}", error.what()));
-  }
-  if (unit.status == Status::unsupported) {
-    std::string& message = unit.diagnostics.back().message;
-    message += fmt::format("{} {}", message.ends_with('.') ? "" : ".", use_dxc);
-  }
-}
 
-/// Where glslang gives no figures, for whatever reason, DXC has the last word.
-void compile_unit(const SourceInput& input, const GlslangJob& job, Tokens tokens, CompiledUnit& unit) {
-  const HlslCompiler choice = input.request.options.hlsl_compiler;
-  const CompiledUnit planned = unit;
-  if (choice != HlslCompiler::dxc) {
-    compile_with_glslang(input, job, tokens, unit);
+  void compile_unit(CompiledUnit& unit) const {
+    const CompiledUnit blank = unit;
+    if (!prepare(reading_, unit)) {
+      return;
+    }
+    const Program& first = reading_.program;
+    const Profile profile{unit.stage,
+                          {options_.hlsl.version.value_or(uses_vector_logic(first) ? 2018 : 2021),
+                           options_.hlsl.has_16bit_types.value_or(uses_16bit_types(first))},
+                          options_.hlsl.shader_model.value_or(needed_shader_model(first))};
+    std::optional<ParsedText> again;
+    if (reading_.depends_on_profile) {
+      unit = blank;
+      if (!prepare(again.emplace(translation_, profile), unit)) {
+        return;
+      }
+    }
+    if (profile.setting.has_16bit_types && !options_.hlsl.has_16bit_types) {
+      note_adaptation(unit, "16-bit types");
+    }
+    if (profile.setting.version < 2021 && !options_.hlsl.version) {
+      note_adaptation(unit, "HLSL 2018");
+    }
+    const ParsedText& reading = again ? *again : reading_;
+    front_end_for(translation_, unit.entry)
+        .compile(
+            {translation_, reading.program, *reading.find(unit.entry)->symbol, profile.setting, profile.shader_model},
+            unit);
   }
-  const bool is_beyond_glslang = unit.status == Status::error || unit.status == Status::unsupported;
-  if (choice == HlslCompiler::dxc || (choice == HlslCompiler::automatic && is_beyond_glslang && !input.dxc.empty())) {
-    unit = planned;
-    compile_with_dxc(input, job.sixteen_bit_types, unit);
-  }
-}
 
-/// What glslang's preprocessor read before it failed, directives and all.
-std::vector<Token> tokens_of_every_file(const Sources& sources) {
-  std::vector<Token> tokens;
-  for (const SourceFile& file : sources.files()) {
-    tokens.insert(tokens.end(), file.tokens.begin(), file.tokens.end());
-  }
-  return tokens;
-}
-
-/// A file with no entry point is a header, unless it has the look of a shader that is being typed.
-CompiledUnit unit_without_entry(const SourceInput& input, GlslangJob job, const CompilerOutput& preprocessed,
-                                Tokens tokens) {
-  CompiledUnit unit = blank_unit(input, "main");
-  const Tokens own = input.sources.shader().tokens;
-  const bool names_stage = input.stated_stage || input.hints.stage;
-  const bool has_entry_signs = find_function(own, "main") != nullptr || has_any(own, "numthreads SV_Target SV_TARGET");
-  if (!preprocessed.succeeded && (names_stage || has_entry_signs)) {
-    add_messages(unit, input.sources, preprocessed.messages);
-  } else if (has_entry_signs && !find_missing_feature(tokens)) {
-    job.stage = Stage::frag;
-    add_messages(unit, input.sources, glslang_compile(input.sources, job).messages);
-  }
-  if (unit.status == Status::ok) {
-    skip_as_header(unit);
-  }
-  return unit;
-}
+  Translation& translation_;
+  const CompileOptions& options_;
+  Profile profile_;
+  ParsedText reading_;
+  std::optional<Stage> stated_;
+};
 
 }  // namespace
 
-std::vector<CompiledUnit> compile_hlsl(const SourceInput& input) {
-  const CompileOptions& options = input.request.options;
-  GlslangJob job{.language = Language::hlsl, .prologue = "\n" + define_directives(options.defines)};
-  const CompilerOutput preprocessed = glslang_preprocess(input.sources, job);
-  // If preprocessing fails, the entry points of the text as it stands give the error somewhere to belong.
-  std::vector<Token> tokens =
-      preprocessed.succeeded ? tokenize(preprocessed.preprocessed) : input.sources.shader().tokens;
-  std::erase_if(tokens, [](const Token& token) { return token.in_directive; });
-  job.prologue += hlsl_stand_ins(tokens);
-  job.sixteen_bit_types = uses_sixteen_bit_types(tokens);
-
-  const std::vector<HlslFunction> functions = find_hlsl_functions(tokens);
-  std::vector<CompiledUnit> units =
-      options.entries.empty() ? plan_found_units(input, functions) : plan_named_units(input, functions);
-  if (units.empty()) {
-    return {unit_without_entry(input, job, preprocessed, tokens)};
-  }
-  if (units.size() > limits::entry_points) {
-    CompiledUnit unit = blank_unit(input, "");
-    refuse(unit, Status::failed, fmt::format("the file has more than {} entry points", limits::entry_points));
-    return {unit};
-  }
-  for (CompiledUnit& unit : units) {
-    if (unit.needs_stage && has_any(tokens, "NodeLaunch")) {
-      unit = blank_unit(input, unit.entry);
-      refuse(unit, Status::unsupported, "a work graph's node is not a stage that the analyzers can compile");
-    } else if (unit.status == Status::ok) {
-      compile_unit(input, job, preprocessed.succeeded ? tokens : tokens_of_every_file(input.sources), unit);
-    }
-  }
-  return units;
+std::vector<CompiledUnit> compile_hlsl(Translation& translation) {
+  return HlslCompilation(translation).run();
 }
 
 }  // namespace shadergauge

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "frontend/worker/languages.hpp"
+#include "frontend/worker/compile.hpp"
 #include "system/channel.hpp"
 #include "system/codec.hpp"
 

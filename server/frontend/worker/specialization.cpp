@@ -7,6 +7,8 @@
 #include "system/error.hpp"
 #include "system/text.hpp"
 
+#include <algorithm>
+
 namespace shadergauge {
 namespace {
 

@@ -1,16 +1,19 @@
 #include "frontend/spirv/words.hpp"
-#include "frontend/worker/languages.hpp"
+#include "frontend/worker/compile.hpp"
+#include "frontend/worker/unit.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
+
+#include <algorithm>
 
 namespace shadergauge {
 
 std::vector<CompiledUnit> read_spirv_file(const CompileRequest& request) {
-  CompiledUnit blank{.language = Language::spirv, .at = {request.path}};
+  CompiledUnit blank{.language = Language::spirv, .at = {request.sources->files.front().path}};
   SpirV module;
   std::vector<SpirVEntry> entries;
   try {
-    module = spirv_from_bytes(request.contents);
+    module = spirv_from_bytes(request.sources->files.front().text());
     entries = entry_points_of(module);
     if (entries.empty() || entries.size() > limits::entry_points) {
       throw Error(entries.empty() ? "the SPIR-V has no entry point" : "the SPIR-V has too many entry points");

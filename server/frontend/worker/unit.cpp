@@ -6,10 +6,12 @@
 #include "frontend/spirv/reflection.hpp"
 #include "frontend/spirv/tools.hpp"
 #include "frontend/spirv/words.hpp"
+#include "frontend/worker/source_map.hpp"
 #include "frontend/worker/specialization.hpp"
 #include "system/error.hpp"
-#include "system/limits.hpp"
 #include "system/text.hpp"
+
+#include <algorithm>
 
 namespace shadergauge {
 namespace {
@@ -37,31 +39,23 @@ void refuse(CompiledUnit& unit, Status status, std::string message, DiagnosticCo
   unit.diagnostics.push_back({unit.at, severity, code, std::move(message)});
 }
 
-void add_messages(CompiledUnit& unit, const Sources& sources, const std::vector<CompilerMessage>& messages) {
-  const CompilerMessage* last_error = nullptr;
-  for (const CompilerMessage& message : messages) {
-    const bool is_error = message.severity == Severity::error;
-    // After an undeclared name, glslang goes on as if it were a float, and complains of that on the same line.
-    const bool follows_from_last = last_error != nullptr && last_error->file == message.file &&
-                                   last_error->line == message.line && !contains(message.text, "undeclared");
-    if (follows_from_last || unit.diagnostics.size() >= (is_error ? 2 : 1) * limits::diagnostics_per_unit / 2) {
-      continue;
-    }
-    if (is_error) {
-      unit.status = Status::error;
-      last_error = &message;
-    }
-    for (Diagnostic& diagnostic : sources.locate(message, unit.at)) {
-      unit.diagnostics.push_back(std::move(diagnostic));
-    }
-  }
+void refuse_unknown_stage(CompiledUnit& unit) {
+  unit.needs_stage = true;
+  refuse(unit, Status::failed,
+         "neither the file's name nor its text says which stage this is. Add a comment such as "
+         "`// shadergauge: stage = \"frag\"`, or pass --stage.",
+         DiagnosticCode::config);
 }
 
-void refuse_at(CompiledUnit& unit, const Sources& sources, const CompilerMessage& place, const std::string& message) {
-  refuse(unit, Status::unsupported, message);
-  Diagnostic located = sources.locate(place, unit.at).back();
-  unit.diagnostics.back().location = std::move(located.location);
-  unit.diagnostics.back().related = std::move(located.related);
+void refuse_missing_entry(CompiledUnit& unit, const std::vector<std::string>& existing) {
+  refuse(unit, Status::error,
+         fmt::format("there is no entry point '{}'.{}", unit.entry, suggestion(unit.entry, existing)));
+}
+
+void note_adaptation(CompiledUnit& unit, std::string_view name) {
+  if (std::ranges::count(unit.adaptations, name) == 0) {
+    unit.adaptations.emplace_back(name);
+  }
 }
 
 void finish_unit(CompiledUnit& unit, SpirV spirv, const CompileRequest& request) try {
@@ -71,18 +65,29 @@ void finish_unit(CompiledUnit& unit, SpirV spirv, const CompileRequest& request)
     return;
   }
   auto invalidity = find_invalidity(without_debug_information(spirv));
-  if (invalidity && unit.language != Language::spirv && contains(*invalidity, "conflicting")) {
+  if (invalidity) {
+    spirv = without_idle_qualifiers(spirv);
+    invalidity = find_invalidity(without_debug_information(spirv));
+  }
+  if (invalidity && unit.language != Language::spirv) {
     separate_locations(spirv, *unit.stage);
-    invalidity = find_invalidity(spirv);
+    note_adaptation(unit, "separate locations");
+    invalidity = find_invalidity(without_debug_information(spirv));
   }
   if (invalidity) {
     refuse_invalid(unit, *invalidity);
     return;
   }
   Reflection reflection = reflect(spirv, *unit.stage, unit.language);
+  for (Binding& binding : reflection.bindings) {
+    binding.name = without_internal_names(binding.name);
+    if (binding.binding != binding.declared_binding && unit.language == Language::glsl) {
+      note_adaptation(unit, "separate bindings");
+    }
+  }
   reflection.has_default_constants = !unit.default_constants.empty();
   unit.module = {*unit.stage, unit.entry, without_debug_information(spirv), std::move(reflection)};
-  if (request.keep_lines && unit.language != Language::spirv) {
+  if (request.lines == LineInformation::kept && unit.language != Language::spirv) {
     unit.spirv_with_lines = std::move(spirv);
   }
 } catch (const Error& error) {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "analyzers/vulkan/aco/liveness.hpp"
 #include "analyzers/vulkan/worker/pipeline.hpp"
 #include "analyzers/vulkan/worker/statistics.hpp"
 #include "analyzers/vulkan/worker/support.hpp"
-#include "cost/liveness.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {

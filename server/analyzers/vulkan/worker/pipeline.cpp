@@ -41,21 +41,21 @@ double value_of(const VkPipelineExecutableStatisticKHR& statistic) {
 }  // namespace
 
 VkShaderStageFlagBits stage_flag(Stage stage) {
-  constexpr std::array flags{VK_SHADER_STAGE_VERTEX_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-                             VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-                             VK_SHADER_STAGE_GEOMETRY_BIT,
-                             VK_SHADER_STAGE_FRAGMENT_BIT,
-                             VK_SHADER_STAGE_COMPUTE_BIT,
-                             VK_SHADER_STAGE_TASK_BIT_EXT,
-                             VK_SHADER_STAGE_MESH_BIT_EXT,
-                             VK_SHADER_STAGE_RAYGEN_BIT_KHR,
-                             VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
-                             VK_SHADER_STAGE_ANY_HIT_BIT_KHR,
-                             VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
-                             VK_SHADER_STAGE_MISS_BIT_KHR,
-                             VK_SHADER_STAGE_CALLABLE_BIT_KHR};
-  return flags.at(static_cast<size_t>(stage));
+  return value_for<VkShaderStageFlagBits>(stage, {{Stage::vert, VK_SHADER_STAGE_VERTEX_BIT},
+                                                  {Stage::tesc, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+                                                  {Stage::tese, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+                                                  {Stage::geom, VK_SHADER_STAGE_GEOMETRY_BIT},
+                                                  {Stage::frag, VK_SHADER_STAGE_FRAGMENT_BIT},
+                                                  {Stage::comp, VK_SHADER_STAGE_COMPUTE_BIT},
+                                                  {Stage::task, VK_SHADER_STAGE_TASK_BIT_EXT},
+                                                  {Stage::mesh, VK_SHADER_STAGE_MESH_BIT_EXT},
+                                                  {Stage::rgen, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+                                                  {Stage::rint, VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+                                                  {Stage::rahit, VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+                                                  {Stage::rchit, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+                                                  {Stage::rmiss, VK_SHADER_STAGE_MISS_BIT_KHR},
+                                                  {Stage::rcall, VK_SHADER_STAGE_CALLABLE_BIT_KHR}})
+      .value();
 }
 
 template <class Handle, class Info, class Create, class Destroy>

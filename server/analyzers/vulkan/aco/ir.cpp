@@ -1,0 +1,163 @@
+#include "analyzers/vulkan/aco/ir.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "analyzers/vulkan/aco/spill_slots.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+constexpr int most_registers = 1024;
+
+std::vector<int> blocks_named_in(std::string_view text) {
+  std::vector<int> blocks;
+  for (size_t at = text.find("BB"); at != std::string_view::npos; at = text.find("BB")) {
+    text.remove_prefix(at + 2);
+    blocks.push_back(take_integer(text).value_or(-1));
+  }
+  return blocks;
+}
+
+/// `// 0x978 @1:10:0`, or `// (null):0:0`.
+SourceLine parse_place(std::string_view comment) {
+  const size_t at = comment.find('@');
+  if (at == std::string_view::npos) {
+    return {};
+  }
+  comment.remove_prefix(at + 1);
+  const auto file = take_integer(comment);
+  comment.remove_prefix(std::min<size_t>(comment.size(), 1));
+  const int line = take_integer(comment).value_or(0);
+  return file && line > 0 ? SourceLine{*file, line} : SourceLine{};
+}
+
+/// The number after the `%`. 0 is a fixed register such as exec, and no value.
+int temporary_in(std::string_view text) {
+  const size_t at = text.find('%');
+  text.remove_prefix(at == std::string_view::npos ? text.size() : at + 1);
+  return take_integer(text).value_or(0);
+}
+
+/// `v4` is four registers, `v2b` two bytes of one, `lv1` a linear one, and `s2` none of ours.
+std::optional<IrValue> parse_register_class(std::string_view text) {
+  const bool is_linear = text.starts_with("lv");
+  if (!is_linear && !text.starts_with('v')) {
+    return std::nullopt;
+  }
+  text.remove_prefix(is_linear ? 2 : 1);
+  const int count = std::min(take_integer(text).value_or(0), most_registers);
+  return IrValue{text.starts_with('b') ? (count + 3) / 4 : count, is_linear};
+}
+
+int64_t parse_literal(std::string_view text) {
+  return static_cast<int32_t>(std::strtoll(std::string(text).c_str(), nullptr, 0));
+}
+
+/// A compute shader spills to the LDS that it has to spare before it spills to scratch memory.
+bool spills_to_lds(const IrInstruction& instruction) {
+  return instruction.opcode == "ds_write_addtid_b32" || instruction.opcode == "ds_read_addtid_b32";
+}
+
+class Parser {
+ public:
+  IrProgram parse(std::string_view text) {
+    for (const std::string_view line : split_lines(text)) {
+      read_line(line);
+    }
+    // A phi can name a value that is defined further down, so operands are looked up last.
+    const auto is_unknown = [this](int block) { return block < 0 || block >= std::ssize(program_.blocks); };
+    for (IrBlock& block : program_.blocks) {
+      std::erase_if(block.logical_predecessors, is_unknown);
+      std::erase_if(block.linear_predecessors, is_unknown);
+      for (IrInstruction& instruction : block.instructions) {
+        resolve_operands(instruction);
+      }
+    }
+    separate_spill_slots(program_);
+    return std::move(program_);
+  }
+
+ private:
+  void read_line(std::string_view raw) {
+    const std::string_view line = trim(raw);
+    if (raw.starts_with("BB")) {
+      program_.blocks.push_back({line});
+      place_ = {};
+    } else if (program_.blocks.empty() || line.empty()) {
+      return;
+    } else if (line.starts_with("/* logical preds:")) {
+      const size_t linear = std::min(line.find("linear preds:"), line.size());
+      program_.blocks.back().logical_predecessors = blocks_named_in(line.substr(0, linear));
+      program_.blocks.back().linear_predecessors = blocks_named_in(line.substr(linear));
+    } else if (line.starts_with("//")) {
+      place_ = parse_place(line);
+    } else if (raw.starts_with('\t')) {
+      program_.blocks.back().instructions.push_back(read_instruction(line));
+    }
+  }
+
+  IrInstruction read_instruction(std::string_view line) {
+    const size_t equals = line.find(" = ");
+    const std::string_view defined = equals == std::string_view::npos ? "" : line.substr(0, equals);
+    const std::string_view rest = equals == std::string_view::npos ? line : line.substr(equals + 3);
+    IrInstruction instruction{line, rest.substr(0, rest.find(' ')), place_};
+    const std::string_view operands = rest.substr(instruction.opcode.size());
+    for (const std::string_view definition : split(defined, ',')) {
+      const int temporary = temporary_in(definition);
+      const auto value = parse_register_class(trim(definition));
+      if (value && temporary != 0 && numbers_.emplace(temporary, program_.values.size()).second) {
+        instruction.definitions.push_back(static_cast<int>(program_.values.size()));
+        program_.values.push_back(*value);
+      } else if (temporary != 0 && instruction.opcode == "p_parallelcopy" && !contains(operands, "%")) {
+        constants_[temporary] = parse_literal(operands);
+      }
+    }
+    for (const std::string_view operand : split(operands, ',')) {
+      instruction.operands.push_back({temporary_in(operand), contains(operand, "(lateKill)")});
+    }
+    if (contains(operands, "vgpr_spill") || spills_to_lds(instruction)) {
+      instruction.spill_slot = slot_of(instruction, operands);
+    }
+    return instruction;
+  }
+
+  /// A spill's address is a constant in a scalar register plus an offset.
+  int slot_of(const IrInstruction& instruction, std::string_view operands) {
+    const std::string_view label = spills_to_lds(instruction) ? "offset0:" : "offset:";
+    const size_t offset = operands.find(label);
+    int64_t address = offset == std::string_view::npos ? 0 : parse_literal(operands.substr(offset + label.size()));
+    for (const IrOperand& operand : instruction.operands) {
+      const auto constant = constants_.find(operand.value);
+      address += constant == constants_.end() ? 0 : constant->second;
+    }
+    return slots_.emplace(std::pair(spills_to_lds(instruction), address), slots_.size()).first->second;
+  }
+
+  void resolve_operands(IrInstruction& instruction) {
+    for (IrOperand& operand : instruction.operands) {
+      const auto number = numbers_.find(operand.value);
+      operand.value = number == numbers_.end() ? -1 : number->second;
+      // Scalar spills go to the lanes of a vector register, which the shader's own values never see.
+      if (operand.value >= 0 && (instruction.opcode == "p_spill" || instruction.opcode == "p_reload")) {
+        program_.values[static_cast<size_t>(operand.value)].registers = 0;
+      }
+    }
+  }
+
+  IrProgram program_;
+  SourceLine place_;
+  std::unordered_map<int, int> numbers_;
+  std::unordered_map<int, int64_t> constants_;
+  std::map<std::pair<bool, int64_t>, int> slots_;
+};
+
+}  // namespace
+
+IrProgram parse_aco_ir(std::string_view text) {
+  return Parser().parse(text);
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,284 @@
+#include "analyzers/vulkan/aco/liveness.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+/// Values and spill slots in one numbering: slots come after the values.
+using Items = std::set<int>;
+
+struct Position {
+  size_t block = 0;
+  size_t instruction = 0;
+};
+
+class Analysis {
+ public:
+  explicit Analysis(const IrProgram& program)
+      : program_(program),
+        first_slot_(static_cast<int>(program.values.size())),
+        facts_(program.values.size() + static_cast<size_t>(program.spill_slots)),
+        live_out_(program.blocks.size()) {
+    // The second pass sees what flows round loops.
+    trace_values();
+    trace_values();
+    solve();
+  }
+
+  /// The demand at each instruction of a block.
+  std::vector<int> demands(size_t block) const {
+    std::vector<int> demands(program_.blocks[block].instructions.size());
+    walk(block, [&](size_t index, const Items& live, int copies) {
+      demands[index] = std::max(demands[index], demand(live) + copies);
+    });
+    return demands;
+  }
+
+  std::vector<Holder> holders_at(Position position, int peak) const {
+    std::map<SourceLine, int> by_line;
+    walk(position.block, [&](size_t index, const Items& live, int copies) {
+      if (index == position.instruction && by_line.empty() && demand(live) + copies == peak) {
+        if (copies > 0) {
+          by_line[program_.blocks[position.block].instructions[index].at] = copies;
+        }
+        for_each_counted(live, [&](int item, int registers) { by_line[fact(item).origin] += registers; });
+      }
+    });
+    std::vector<Holder> holders;
+    for (const auto& [line, registers] : by_line) {
+      holders.push_back({line, registers});
+    }
+    std::ranges::stable_sort(holders, std::greater(), &Holder::registers);
+    return holders;
+  }
+
+ private:
+  struct Fact {
+    SourceLine origin;  ///< The line that made the value.
+    /// For each of its registers, the slot that holds a copy, or -1. Empty if none does.
+    std::vector<int> copies;
+  };
+
+  Fact& fact(int item) { return facts_[static_cast<size_t>(item)]; }
+  const Fact& fact(int item) const { return facts_[static_cast<size_t>(item)]; }
+  int size_of(int item) const { return item >= first_slot_ ? 1 : program_.values[static_cast<size_t>(item)].registers; }
+  bool is_linear(int item) const { return item < first_slot_ && program_.values[static_cast<size_t>(item)].is_linear; }
+
+  /// Moving a value about does not make it: it stays with the line that computed it.
+  void trace_values() {
+    for (const IrBlock& block : program_.blocks) {
+      for (const IrInstruction& instruction : block.instructions) {
+        const bool only_moves = is_one_of(
+            instruction.opcode, "p_phi p_linear_phi p_split_vector p_create_vector p_extract_vector p_parallelcopy");
+        SourceLine inherited;
+        for (const IrOperand& operand : instruction.operands) {
+          inherited =
+              operand.value >= 0 && fact(operand.value).origin.line > 0 ? fact(operand.value).origin : inherited;
+        }
+        if (instruction.spill_slot) {
+          Fact& slot = fact(first_slot_ + *instruction.spill_slot);
+          slot.origin = instruction.is_spill() ? inherited : slot.origin;
+          inherited = slot.origin;
+        }
+        const bool inherits = instruction.at.line == 0 || instruction.spill_slot || (only_moves && inherited.line > 0);
+        for (const int definition : instruction.definitions) {
+          fact(definition).origin = inherits ? inherited : instruction.at;
+        }
+        if (program_.spill_slots > 0) {
+          trace_copies(instruction, only_moves);
+        }
+      }
+    }
+  }
+
+  void trace_copies(const IrInstruction& instruction, bool only_moves) {
+    std::vector<int> copies;
+    for (const IrOperand& operand : instruction.operands) {
+      if (operand.value >= 0 && instruction.is_spill()) {
+        fact(operand.value).copies = {first_slot_ + *instruction.spill_slot};
+      } else if (operand.value >= 0 && only_moves) {
+        std::vector<int> own = fact(operand.value).copies;
+        own.resize(static_cast<size_t>(size_of(operand.value)), -1);
+        if (!instruction.is_phi() || copies.empty()) {
+          copies.insert(copies.end(), own.begin(), own.end());
+        } else if (copies != own) {
+          copies.assign(own.size(), -1);
+        }
+      }
+    }
+    if (instruction.spill_slot && !instruction.is_spill()) {
+      copies = {first_slot_ + *instruction.spill_slot};
+    }
+    auto next = copies.begin();
+    for (const int definition : instruction.definitions) {
+      if (const int size = size_of(definition);
+          copies.end() - next >= size && instruction.opcode != "p_extract_vector") {
+        fact(definition).copies.assign(next, next + size);
+        next += size;
+      }
+    }
+  }
+
+  /// A value that is both in a register and in its slot counts once.
+  void for_each_counted(const Items& live, const auto& count) const {
+    Items copied;
+    for (const int item : live) {
+      if (!copied.contains(item)) {
+        count(item, size_of(item));
+      }
+      copied.insert(fact(item).copies.begin(), fact(item).copies.end());
+    }
+  }
+
+  int demand(const Items& live) const {
+    int total = 0;
+    for_each_counted(live, [&](int, int registers) { total += registers; });
+    return total;
+  }
+
+  /// Each argument of a call has registers of its own, so a value that is passed twice is copied.
+  int argument_copies(const IrInstruction& instruction) const {
+    if (instruction.opcode != "p_call") {
+      return 0;
+    }
+    Items passed;
+    int copies = 0;
+    for (const IrOperand& operand : instruction.operands) {
+      copies += operand.value >= 0 && !passed.insert(operand.value).second ? size_of(operand.value) : 0;
+    }
+    return copies;
+  }
+
+  /// Goes backward through a block, and shows `see` what is live just after and just before each instruction.
+  /// Returns what is live at the block's start.
+  Items walk(size_t block, const auto& see) const {
+    const std::vector<IrInstruction>& instructions = program_.blocks[block].instructions;
+    Items live = live_out_[block];
+    for (size_t index = instructions.size(); index-- > 0;) {
+      const IrInstruction& instruction = instructions[index];
+      live.insert(instruction.definitions.begin(), instruction.definitions.end());
+      for (const IrOperand& operand : instruction.operands) {
+        if (operand.value >= 0 && operand.is_late_kill) {
+          live.insert(operand.value);
+        }
+      }
+      see(index, live, 0);
+      for (const int definition : instruction.definitions) {
+        live.erase(definition);
+      }
+      if (instruction.is_spill()) {
+        live.erase(first_slot_ + *instruction.spill_slot);
+      } else if (instruction.spill_slot) {
+        live.insert(first_slot_ + *instruction.spill_slot);
+      }
+      for (const IrOperand& operand : instruction.operands) {
+        if (operand.value >= 0 && !instruction.is_phi()) {
+          live.insert(operand.value);
+        }
+      }
+      see(index, live, argument_copies(instruction));
+    }
+    return live;
+  }
+
+  void solve() {
+    std::set<size_t> work;
+    const auto add_live_out = [&](int block, int item) {
+      if (item >= 0 && live_out_[static_cast<size_t>(block)].insert(item).second) {
+        work.insert(static_cast<size_t>(block));
+      }
+    };
+    for (size_t index = 0; index < program_.blocks.size(); ++index) {
+      work.insert(index);
+      const IrBlock& block = program_.blocks[index];
+      for (const IrInstruction& phi : block.instructions) {
+        const std::vector<int>& from = phi.opcode == "p_phi" ? block.logical_predecessors : block.linear_predecessors;
+        for (size_t edge = 0; phi.is_phi() && edge < std::min(from.size(), phi.operands.size()); ++edge) {
+          add_live_out(from[edge], phi.operands[edge].value);
+        }
+      }
+    }
+    while (!work.empty()) {
+      const size_t index = work.extract(std::prev(work.end())).value();
+      const IrBlock& block = program_.blocks[index];
+      for (const int item : walk(index, [](size_t, const Items&, int) {})) {
+        for (const int predecessor : is_linear(item) ? block.linear_predecessors : block.logical_predecessors) {
+          add_live_out(predecessor, item);
+        }
+      }
+    }
+  }
+
+  const IrProgram& program_;
+  int first_slot_;
+  std::vector<Fact> facts_;
+  std::vector<Items> live_out_;
+};
+
+/// Code that has lost its line, such as an input's interpolation, is emitted just before the code that needs it.
+std::vector<SourceLine> lines_of(const IrBlock& block, SourceLine& last_known) {
+  std::vector<SourceLine> lines(block.instructions.size());
+  SourceLine next;
+  for (size_t index = lines.size(); index-- > 0;) {
+    next = block.instructions[index].at.line > 0 ? block.instructions[index].at : next;
+    lines[index] = next;
+  }
+  for (SourceLine& line : lines) {
+    line = line.line > 0 ? line : last_known;
+    last_known = line;
+  }
+  return lines;
+}
+
+}  // namespace
+
+Pressure measure_pressure(const IrProgram& program, bool with_listing) {
+  const Analysis analysis(program);
+  Pressure pressure;
+  std::map<SourceLine, LinePressure> by_line;
+  std::optional<Position> peak;
+  std::pair<int, bool> peak_merit{-1, false};
+  SourceLine last_known;
+  for (size_t number = 0; number < program.blocks.size(); ++number) {
+    const IrBlock& block = program.blocks[number];
+    const std::vector<int> demands = analysis.demands(number);
+    const std::vector<SourceLine> lines = lines_of(block, last_known);
+    if (with_listing) {
+      pressure.listing.push_back({.text = std::string(block.label)});
+    }
+    for (size_t index = 0; index < demands.size(); ++index) {
+      const IrInstruction& instruction = block.instructions[index];
+      // Of equal peaks, one whose line is the compiler's own word is better than one whose line is inferred.
+      if (const std::pair merit{demands[index], instruction.at.line > 0}; merit > peak_merit) {
+        peak_merit = merit;
+        peak = {number, index};
+        pressure.peak_at = lines[index];
+        pressure.peak_registers = demands[index];
+      }
+      LinePressure& line = by_line[lines[index]];
+      line.at = lines[index];
+      line.live_registers = std::max(line.live_registers, demands[index]);
+      line.instructions += instruction.is_pseudo() ? 0 : 1;
+      line.spills += instruction.is_spill() ? 1 : 0;
+      if (with_listing) {
+        pressure.listing.push_back({lines[index], demands[index], std::string(instruction.text)});
+      }
+    }
+  }
+  for (const auto& [at, line] : by_line) {
+    if (at.line > 0) {
+      pressure.lines.push_back(line);
+    }
+  }
+  if (peak) {
+    pressure.holders = analysis.holders_at(*peak, pressure.peak_registers);
+  }
+  return pressure;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,95 @@
+#include "frontend/adaptations/adaptation.hpp"
+
+#include <fmt/core.h>
+
+namespace shadergauge {
+namespace {
+
+/// Between two edits of a shader, only what has changed is parsed again.
+Parser& shared_parser() {
+  static Parser parser;
+  return parser;
+}
+
+}  // namespace
+
+Program::Program(Tokens preprocessed, Language language) : tree(shared_parser().parse(preprocessed, language)) {
+  for (const Node& node : tree.nodes()) {
+    by_kind_[static_cast<size_t>(node.kind)].push_back(&node);
+  }
+  for (const Token& token : preprocessed) {
+    if (token.is_identifier() && text_beside(token, -1) != ".") {
+      words_[token.text].push_back(&token);
+    }
+  }
+}
+
+std::span<const Token* const> Program::uses_of(std::string_view word) const {
+  const auto found = words_.find(word);
+  return found == words_.end() ? std::span<const Token* const>() : found->second;
+}
+
+std::string_view Program::text_beside(const Token& token, std::ptrdiff_t distance) const {
+  return text_at(tree.tokens(), static_cast<size_t>(&token - tree.tokens().data() + distance));
+}
+
+void Changes::replace(const Token& token, std::string text) {
+  replaced_[&token] = edits.size();
+  edits.push_back({&token, Placement::instead, std::move(text), 0, row});
+}
+
+void Changes::erase(Tokens tokens) {
+  for (const Token& token : tokens) {
+    replace(token, "");
+  }
+}
+
+void Changes::wrap(Tokens tokens, std::string before, std::string after) {
+  edits.push_back({&tokens.front(), Placement::before, std::move(before), tokens.size(), row});
+  edits.push_back({&tokens.back(), Placement::after, std::move(after), tokens.size(), row});
+}
+
+void Changes::rename(const Token& name) {
+  replace(name, std::string(internal_prefix).append(name.text));
+}
+
+void Changes::add_to_prologue(std::string text) {
+  edits.push_back({nullptr, Placement::before, std::move(text), 0, row});
+}
+
+void Changes::refuse(const Token& token, std::string construct, Fault fault, std::string remedy) {
+  refusals.push_back({&token, std::move(construct), fault, std::move(remedy)});
+}
+
+std::string Changes::copy_of(Tokens tokens) const {
+  std::string text;
+  for (const Token& token : tokens) {
+    const auto replacement = replaced_.find(&token);
+    text.append(replacement == replaced_.end() ? token.text : edits[replacement->second].text).append(" ");
+  }
+  return text;
+}
+
+void spell_unsigned_as_uint(const Program& program, Changes& changes) {
+  for (const Token* word : program.uses_of("unsigned")) {
+    const std::string_view type = program.text_beside(*word, 1);
+    if (scalar_name_in(type) == "int") {
+      changes.erase({word, 1});
+      changes.replace(*(word + 1), fmt::format("u{}", type));
+    } else if (program.tree.language() == Language::hlsl) {
+      changes.refuse(*word, "`unsigned` with no `int`", Fault::unreadable);
+    }
+  }
+}
+
+// glslang would read `0.xxxx` as the number `0.` and a name.
+void separate_swizzles_from_literals(const Program& program, Changes& changes) {
+  for (const Token& token : program.tree.tokens()) {
+    const size_t dot = token.kind == TokenKind::number ? find_swizzle(token.text) : std::string_view::npos;
+    if (dot != std::string_view::npos && token.text.find('.') == dot) {
+      changes.replace(token, fmt::format("({}){}", token.text.substr(0, dot), token.text.substr(dot)));
+    }
+  }
+}
+
+}  // namespace shadergauge

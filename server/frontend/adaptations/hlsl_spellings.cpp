@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include "frontend/adaptations/hlsl.hpp"
+#include "system/text.hpp"
+
+#include <algorithm>
+
+namespace shadergauge {
+namespace {
+
+/// The shader's own overloads, for its structures, leave the intrinsic in place for numbers.
+bool calls_intrinsic(const Program& program, const Node& call) {
+  const auto arguments = arguments_of(call);
+  const bool is_given_structure = program.types.of(*arguments.back()).structure != nullptr;
+  return call.child(Role::function)->kind == NodeKind::name &&
+         std::ranges::none_of(program.symbols.callees_of(call), [&](const Symbol* callee) {
+           return is_given_structure ||
+                  program.types.of(*program.symbols.parts_of(*callee->declaration).back()).number();
+         });
+}
+
+// glslang keeps the old meaning of these operators, which is what the intrinsics were made for: they work on each
+// component and evaluate every operand.
+void replace_logical_intrinsics(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
+  for (const Node* call : program.nodes(NodeKind::call)) {
+    const Token* name = called_name(*call);
+    if (name == nullptr || !is_one_of(name->text, "select and or")) {
+      continue;
+    }
+    const auto arguments = arguments_of(*call);
+    if (arguments.size() == (*name == "select" ? 3 : 2) && calls_intrinsic(program, *call)) {
+      changes.replace(*name, "(");
+      changes.replace(*(arguments[1]->tokens.data() - 1), *name == "select" ? ") ? ("
+                                                          : *name == "and"  ? ") && ("
+                                                                            : ") || (");
+      if (arguments.size() == 3) {
+        changes.replace(*(arguments[2]->tokens.data() - 1), ") : (");
+      }
+      changes.replace(call->tokens.back(), "))");
+    }
+  }
+}
+
+void declare_non_uniform_index(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
+  if (!program.uses_of(non_uniform_function).empty() && !program.declares(non_uniform_function)) {
+    changes.add_to_prologue(fmt::format("uint {}(uint index) {{ return index; }}\n", non_uniform_function));
+  }
+}
+
+/// With 16-bit types on, glslang gives `half` and the `min16` types that size.
+void rename_sized_types(const Program& program, const HlslSetting& setting, Changes& changes) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 8> plain_names{{
+      {"float32_t", "float"},
+      {"float64_t", "double"},
+      {"int32_t", "int"},
+      {"uint32_t", "uint"},
+      {"dword", "uint"},
+      {"float16_t", "half"},
+      {"int16_t", "min16int"},
+      {"uint16_t", "min16uint"},
+  }};
+  for (const auto& [word, uses] : program.words()) {
+    const std::string_view scalar = scalar_name_in(word);
+    for (const auto& [sized, plain] : plain_names) {
+      if (scalar == sized && word != "dword" && !program.declares(word) &&
+          (setting.has_16bit_types || !contains(sized, "16"))) {
+        for (const Token* use : uses) {
+          changes.replace(*use, std::string(plain).append(word.substr(scalar.size())));
+        }
+      }
+    }
+  }
+}
+
+/// Keywords of Direct3D 9 and of other languages, which DXC lets a shader use as names.
+void rename_reserved_names(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
+  constexpr std::string_view reserved = "texture sampler string layout packoffset point line triangle vector matrix";
+  for (const Token& token : program.tree.tokens()) {
+    if (token.is_identifier() && program.declares(token.text) && is_one_of(token.text, reserved) &&
+        program.text_beside(token, 1) != "<" &&
+        !(&token != &program.tree.tokens().back() && (&token + 1)->is_identifier())) {
+      changes.rename(token);
+    }
+  }
+}
+
+}  // namespace
+
+bool uses_16bit_types(const Program& program) {
+  return std::ranges::any_of(program.words(), [&](const auto& word) {
+    return is_one_of(scalar_name_in(word.first), "float16_t int16_t uint16_t") && !program.declares(word.first);
+  });
+}
+
+std::string hlsl_name_of(const NumericType& type) {
+  constexpr std::array scalars{"bool", "int", "uint", "float"};
+  return scalars.at(static_cast<size_t>(type.scalar)) + (type.rows > 0 ? fmt::format("{}x", type.rows) : "") +
+         (type.columns > 0 ? std::to_string(type.columns) : "");
+}
+
+std::span<const Adaptation<HlslSetting>> hlsl_spellings() {
+  static constexpr std::array<Adaptation<HlslSetting>, 6> rows{{
+      {"unsigned int",
+       [](const Program& program, const HlslSetting&, Changes& changes) { spell_unsigned_as_uint(program, changes); }},
+      {"swizzled literals", [](const Program& program, const HlslSetting&,
+                               Changes& changes) { separate_swizzles_from_literals(program, changes); }},
+      {"sized type names", rename_sized_types},
+      {"reserved names", rename_reserved_names},
+      {"select, and, or", replace_logical_intrinsics},
+      {"NonUniformResourceIndex", declare_non_uniform_index},
+  }};
+  return rows;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,43 @@
+#include "frontend/sources.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "system/digest.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+
+std::shared_ptr<const SourceText> SourceText::of_text(std::string text, std::shared_ptr<const SourceText> earlier) {
+  SourceText source{replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n")};
+  if (earlier && earlier->text == source.text) {
+    return earlier;
+  }
+  source.digest =
+      shadergauge::digest({std::string_view(source.text).substr(0, source.text.find_last_not_of('\n') + 1)});
+  source.outline = outline_of(source.text);
+  return std::make_shared<const SourceText>(std::move(source));
+}
+
+std::shared_ptr<const SourceText> SourceText::of_bytes(std::string bytes) {
+  std::string hash = shadergauge::digest({bytes});
+  return std::make_shared<const SourceText>(SourceText{std::move(bytes), std::move(hash)});
+}
+
+std::shared_ptr<const Sources> Sources::of(std::vector<SourceFile> files) {
+  std::string identity;
+  for (const SourceFile& file : files) {
+    identity += shadergauge::digest({file.path, file.contents->digest});
+    for (const auto& [name, included] : file.includes) {
+      identity += shadergauge::digest({name.name, included.file ? std::to_string(*included.file) : included.failure});
+    }
+  }
+  return std::make_shared<const Sources>(Sources{std::move(files), shadergauge::digest({identity})});
+}
+
+const SourceFile* Sources::find(std::string_view path) const {
+  const auto found = std::ranges::find(files, path, &SourceFile::path);
+  return found == files.end() ? nullptr : &*found;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,57 @@
+#pragma once
+
+// The text of a shader and of all that it may include, as it stood at one moment. The front end reads nothing else.
+
+#include <map>
+#include <memory>
+
+#include "syntax/outline.hpp"
+
+namespace shadergauge {
+
+/// It never changes, and is shared by all that read the file while it had this text.
+struct SourceText {
+  /// Lines end in LF, whatever the file has. A SPIR-V file has its bytes here.
+  std::string text;
+  std::string digest;  ///< The same with or without a last line end, which editors add.
+  Outline outline;
+
+  /// Gives `earlier` again if it has this text.
+  static std::shared_ptr<const SourceText> of_text(std::string text,
+                                                   std::shared_ptr<const SourceText> earlier = nullptr);
+  static std::shared_ptr<const SourceText> of_bytes(std::string bytes);
+};
+
+/// Where an `#include` leads.
+struct IncludedFile {
+  std::optional<uint32_t> file;
+  std::string failure;  ///< Why a file that is there cannot be used. Empty if there is none.
+
+  void serialize(auto& archive) { archive(file, failure); }
+};
+
+struct SourceFile {
+  std::string path;  ///< The real path.
+  std::shared_ptr<const SourceText> contents;
+  std::map<IncludedName, IncludedFile> includes;
+
+  const std::string& text() const { return contents->text; }
+  void save(auto& archive) const { archive(path, contents->text, includes); }
+  void load(auto& archive) {
+    SourceText received;
+    archive(path, received.text, includes);
+    contents = std::make_shared<const SourceText>(std::move(received));
+  }
+};
+
+struct Sources {
+  std::vector<SourceFile> files;  ///< The shader first.
+  std::string digest;
+
+  static std::shared_ptr<const Sources> of(std::vector<SourceFile> files);
+
+  /// Null if it is not among them.
+  const SourceFile* find(std::string_view path) const;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,161 @@
+#include "frontend/worker/compile.hpp"
+
+#include <fmt/core.h>
+
+#include "frontend/worker/nearby_files.hpp"
+#include "frontend/worker/unit.hpp"
+#include "syntax/evidence.hpp"
+#include "syntax/mistakes.hpp"
+#include "system/text.hpp"
+
+#include <algorithm>
+
+namespace shadergauge {
+namespace {
+
+/// Stage extensions say nothing of the language, and editors take them all for GLSL, so the text comes before the
+/// editor's word. The file may be no more than defines and an #include.
+Language choose_language(Translation& translation) {
+  auto language =
+      translation.request.options.language ? translation.request.options.language : translation.hints.language;
+  for (uint32_t file = 0; !language && file < translation.files().size(); ++file) {
+    language = language_of_text(translation.tokens_of(file));
+  }
+  return language.value_or(contains(translation.request.language_id, "hlsl") ? Language::hlsl : Language::glsl);
+}
+
+void skip_as_header(CompiledUnit& unit) {
+  unit.entry.clear();
+  unit.stage.reset();
+  refuse(unit, Status::skipped,
+         "a header, or a file with no entry point: it is checked through the shaders that include it");
+}
+
+bool is_foreign(Translation& translation) {
+  const CompileOptions& options = translation.request.options;
+  const std::string& text = translation.files().front().text();
+  return translation.hints.is_shared_extension && !options.language && !options.stage && options.recorded.empty() &&
+         !looks_like_shader(text, translation.tokens_of(0)) &&
+         (translation.files().front().includes.empty() || text.find('\0') != std::string::npos);
+}
+
+std::vector<CompiledUnit> compile_source(Translation& translation) {
+  CompiledUnit unit{.language = choose_language(translation), .at = {translation.path()}};
+  if (translation.files().front().text().find('\0') != std::string::npos) {
+    refuse(unit, Status::error,
+           "the file holds NUL bytes. If it is UTF-16, save it with a byte-order mark or as UTF-8.");
+    return {unit};
+  }
+  if (translation.hints.is_header && translation.request.options.recorded.empty()) {
+    skip_as_header(unit);
+    return {unit};
+  }
+  return unit.language == Language::hlsl ? compile_hlsl(translation) : compile_glsl(translation);
+}
+
+/// Why the file should have an entry point. Empty if nothing says so.
+std::string sign_of_shader(const Translation& translation, const Preprocessed& text) {
+  const CompileOptions& options = translation.request.options;
+  if (!options.recorded.empty()) {
+    return fmt::format("the baseline has figures for its '{}'", options.recorded.front().name);
+  }
+  if (options.stage || find_stage_pragma(text.tokens)) {
+    return "it is given a stage";
+  }
+  if (translation.hints.stage) {
+    return fmt::format("it is named as a {} shader", long_name_of(*translation.hints.stage));
+  }
+  return text.version.empty() ? "" : "it has a #version";
+}
+
+const Token* find_inactive_entry(const Preprocessed& text) {
+  for (const Tokens branch : text.inactive) {
+    const auto sign = std::ranges::find_if(branch, [](const Token& token) {
+      return token.origin.file == 0 && (token == "numthreads" || lower_case(token.text).starts_with("sv_target"));
+    });
+    if (const Token* main = find_definition(branch, "main"); main != nullptr || sign != branch.end()) {
+      return main != nullptr ? main : &*sign;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool report_text_problems(const Translation& translation, const Preprocessed& text, CompiledUnit& unit) {
+  for (const Problem& problem : text.problems) {
+    translation.report(unit, problem);
+  }
+  if (const auto bracket = text.has_failed ? std::nullopt : find_unmatched_bracket(text.tokens)) {
+    translation.report(unit, *bracket);
+  }
+  return unit.status == Status::ok;
+}
+
+std::optional<Stage> stated_stage(const Translation& translation, const Preprocessed& text, CompiledUnit& unit) {
+  const auto pragma = translation.request.options.stage ? std::nullopt : find_stage_pragma(text.tokens);
+  if (pragma && !parse_stage(pragma->name)) {
+    translation.report(unit, {pragma->origin, fmt::format("unknown stage '{}'.{}", pragma->name,
+                                                          suggestion(pragma->name, stage_names()))});
+  }
+  return pragma ? parse_stage(pragma->name) : translation.request.options.stage;
+}
+
+void settle_without_entry(Translation& translation, const Preprocessed& text, CompiledUnit& unit) {
+  const std::string sign = sign_of_shader(translation, text);
+  const Token* inactive = find_inactive_entry(text);
+  // A header may lean on the macros of its includer, but not for its brackets.
+  const bool is_broken = text.has_failed ? find_definition(translation.tokens_of(0), "main") != nullptr
+                                         : find_unmatched_bracket(text.tokens) || is_cut_short(text.tokens);
+  const auto is_included = [&] {
+    translation.is_repeatable = false;
+    return is_guarded(translation.tokens_of(0)) || !find_includer(translation.path()).empty();
+  };
+  const std::string left_out =
+      "the preprocessor leaves its entry point out. Set the defines that it needs, or a variant for each stage, in "
+      "shadergauge.toml.";
+  if ((sign.empty() && !is_broken && inactive == nullptr) ||
+      (translation.request.options.recorded.empty() && is_included())) {
+    skip_as_header(unit);
+  } else if (!report_text_problems(translation, text, unit)) {
+    return;
+  } else if (is_broken) {
+    translation.report(unit, {text.tokens.back().origin, "the file ends in the middle of a declaration"});
+  } else if (inactive != nullptr && !translation.hints.stage && translation.request.options.recorded.empty()) {
+    translation.report(unit, {inactive->origin, left_out, true});
+    skip_as_header(unit);
+  } else {
+    translation.report(unit, inactive != nullptr
+                                 ? Problem{inactive->origin, left_out}
+                                 : Problem{{},
+                                           fmt::format("the file has no entry point, but {}. If it is a header, give "
+                                                       "it an include guard or #pragma once.",
+                                                       sign)});
+  }
+}
+
+Compilation compile(CompileRequest request, const fs::path& dxc) {
+  if (hints_from_name(request.sources->files.front().path).language == Language::spirv) {
+    for (const auto& [name, value] : request.options.defines) {
+      request.options.constants.emplace(name, Setting{value, {}});
+    }
+    return {.units = read_spirv_file(request)};
+  }
+  Translation translation(std::move(request), dxc);
+  if (is_foreign(translation)) {
+    CompiledUnit unit{.at = {translation.path()}};
+    refuse(unit, Status::skipped, "this is not a shader: it has no #version and no entry point");
+    return {.units = {unit}, .is_foreign = true};
+  }
+  Compilation compilation{.units = compile_source(translation)};
+  if (translation.request.headers == HeaderHandling::find_includer &&
+      compilation.units.front().status == Status::skipped) {
+    compilation.includer = find_includer(translation.path()).string();
+    translation.is_repeatable = false;
+  }
+  compilation.is_repeatable =
+      translation.is_repeatable && std::ranges::count(compilation.units, Status::failed, &CompiledUnit::status) == 0;
+  return compilation;
+}
+
+}  // namespace shadergauge

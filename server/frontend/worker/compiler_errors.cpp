@@ -1,0 +1,85 @@
+#include "frontend/worker/compiler_errors.hpp"
+
+#include <fmt/core.h>
+
+#include "syntax/mistakes.hpp"
+#include "system/text.hpp"
+
+#include <algorithm>
+
+namespace shadergauge {
+namespace {
+
+bool is_on_line_of(const Origin& origin, const Origin& other) {
+  return origin.file == other.file && origin.line == other.line;
+}
+
+/// glslang reports how it has taken OpenGL's GLSL, which is nothing for the author to mend.
+bool is_noise(const CompilerMessage& message) {
+  return std::ranges::any_of(
+      std::array{"ignoring", "Ignoring", "deprecated", "default precisions", "is being used for"},
+      [&](const char* phrase) { return contains(message.text, phrase); });
+}
+
+}  // namespace
+
+std::vector<Problem> problems_of(const std::vector<CompilerMessage>& messages, const SourceMap& map) {
+  std::vector<Problem> problems;
+  const CompilerMessage* last_error = nullptr;
+  for (const CompilerMessage& message : messages) {
+    const bool is_warning = message.severity != Severity::error;
+    const Token* token = map.token_of(message);
+    // After an undeclared name, glslang goes on as if it were a float, and complains of that on the same line.
+    const bool follows_from_last =
+        last_error != nullptr && last_error->line == message.line && !contains(message.text, "undeclared");
+    if (follows_from_last || (is_warning && (token == nullptr || is_noise(message)))) {
+      continue;
+    }
+    last_error = is_warning ? last_error : &message;
+    const std::string text = without_internal_names(message.text);
+    problems.push_back(
+        {token == nullptr ? Origin{} : token->origin,
+         message.token.empty() ? text : fmt::format("'{}': {}", without_internal_names(message.token), text),
+         is_warning});
+  }
+  return problems;
+}
+
+void clarify(std::vector<Problem>& problems, const Program& program) {
+  const std::vector<const Token*> undeclared = find_undeclared_names(program.symbols);
+  for (Problem& problem : problems) {
+    const auto name =
+        std::ranges::find_if(undeclared, [&](const Token* token) { return token->origin == problem.origin; });
+    const auto earlier = std::ranges::find_if(
+        undeclared, [&](const Token* token) { return is_on_line_of(token->origin, problem.origin); });
+    const auto unended = std::ranges::find_if(program.tree.missing_semicolons(), [&](const Token* token) {
+      return token != &program.tree.tokens().back() && !is_on_line_of(token->origin, (token + 1)->origin) &&
+             (is_on_line_of((token + 1)->origin, problem.origin) || is_on_line_of(token->origin, problem.origin));
+    });
+    if (problem.is_warning) {
+      continue;
+    }
+    const auto recursive = program.symbols.named(trim(std::string_view(problem.message).substr(problem.message.rfind(' ') + 1)));
+    if (contains(problem.message, "Recursion") && !recursive.empty()) {
+      const Token& function = *recursive.back()->name;
+      problem = {function.origin, fmt::format("'{}' is recursive, which no shader may be", function.text)};
+    } else if (name != undeclared.end() || (earlier != undeclared.end() && !contains(problem.message, "undeclared"))) {
+      problem = describe_undeclared(**(name != undeclared.end() ? name : earlier), program.symbols);
+    } else if (unended != program.tree.missing_semicolons().end()) {
+      problem = {(*unended)->origin, fmt::format("a semicolon is missing: expected ';' after '{}'", (*unended)->text)};
+    }
+  }
+}
+
+void add_advice_on_macros(std::vector<Problem>& problems, const Program& program) {
+  const bool has_error = !std::ranges::all_of(problems, &Problem::is_warning);
+  for (const Token* name : has_error ? find_undeclared_names(program.symbols) : std::vector<const Token*>()) {
+    for (Problem& problem : problems) {
+      if (problem.origin == name->origin && !problem.is_warning && is_spelt_as_macro(name->text)) {
+        problem = describe_undeclared(*name, program.symbols);
+      }
+    }
+  }
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include "frontend/spirv/tools.hpp"
+#include "frontend/spirv/words.hpp"
+#include "frontend/worker/compiler_errors.hpp"
+#include "frontend/worker/glslang.hpp"
+#include "frontend/worker/hlsl.hpp"
+#include "frontend/worker/unit.hpp"
+#include "syntax/mistakes.hpp"
+#include "system/error.hpp"
+#include "system/text.hpp"
+
+#include <algorithm>
+
+namespace shadergauge {
+namespace {
+
+constexpr std::string_view use_dxc = "It needs DXC: put dxc on PATH, or set its path with --dxc or in the editor.";
+
+/// The functions at the top level that the entry point never calls.
+class UnusedCode {
+ public:
+  explicit UnusedCode(const HlslJob& job) {
+    const std::set<const Node*> reached = reachable_functions(job.program.symbols, job.entry);
+    for (const Node* item : job.program.tree.root().children()) {
+      if (item->kind == NodeKind::function && !reached.contains(item)) {
+        const Tokens before = job.program.tree.hidden_before(*item);
+        functions.emplace_back(item->tokens.data() - before.size(), before.size() + item->tokens.size());
+      }
+    }
+  }
+
+  bool holds(const Token* token) const {
+    const auto after = std::ranges::upper_bound(functions, token, {}, &Tokens::data);
+    return token != nullptr && after != functions.begin() && token <= &std::prev(after)->back();
+  }
+
+  std::vector<Tokens> functions;
+};
+
+/// What cannot be compiled does no harm in a function that is never called, if that function is left out.
+Changes changes_for(const HlslJob& job, CompiledUnit& unit) {
+  Changes changes;
+  for (const auto rows : {hlsl_spellings(), hlsl_corrections(), hlsl_refusals()}) {
+    apply_rows(rows, job.program, job.setting, job.translation.request.options.method, changes);
+  }
+  const UnusedCode unused(job);
+  for (const Edit& edit : changes.edits) {
+    if (!unused.holds(edit.token)) {
+      note_adaptation(unit, edit.adaptation);
+    }
+  }
+  if (std::ranges::any_of(changes.refusals, [&](const Refusal& refusal) {
+        return refusal.fault != Fault::miscompiled && unused.holds(refusal.token);
+      })) {
+    note_adaptation(unit, "unused functions left out");
+    std::erase_if(changes.edits, [&](const Edit& edit) { return unused.holds(edit.token); });
+    for (const Tokens function : unused.functions) {
+      changes.erase(function);
+    }
+  }
+  std::erase_if(changes.refusals, [&](const Refusal& refusal) { return unused.holds(refusal.token); });
+  // glslang would accept a simple miss or hit shader, and emit an empty one.
+  if (is_ray_tracing(*unit.stage) || unit.stage == Stage::mesh || unit.stage == Stage::task) {
+    changes.refusals = {{job.entry.name, fmt::format("{} shaders", long_name_of(*unit.stage)), Fault::fatal}};
+  }
+  std::ranges::stable_sort(changes.refusals, {}, &Refusal::token);
+  return changes;
+}
+
+/// Those that glslang would have found if it could read the shader to its end.
+std::vector<Problem> plain_mistakes(const Program& program) {
+  std::vector<Problem> problems;
+  for (const Token* name : find_undeclared_names(program.symbols)) {
+    problems.push_back(describe_undeclared(*name, program.symbols));
+  }
+  return problems;
+}
+
+/// Whether glslang stopped in a statement before any that it is known not to read.
+bool is_shaders_own(const Token* error, const std::vector<Refusal>& refusals) {
+  const auto unreadable = std::ranges::find(refusals, Fault::unreadable, &Refusal::fault);
+  return unreadable == refusals.end() ||
+         (error != nullptr && error < unreadable->token && std::count(error + 1, unreadable->token, ";") > 0);
+}
+
+void finish(const HlslJob& job, const CompilerOutput& output, const SourceMap& map, CompiledUnit& unit) {
+  try {
+    if (!output.untranslated.empty()) {
+      throw Error(output.untranslated);
+    }
+    SpirV legal = with_non_uniform_propagated(legalize(with_calls_marked_non_uniform(
+        with_atomic_operands_cast(map.with_lines_mapped(output.spirv)), non_uniform_function)));
+    if (job.translation.request.options.method == Method::current && use_remainders(legal)) {
+      note_adaptation(unit, "remainder");
+    }
+    finish_unit(unit, std::move(legal), job.translation.request);
+  } catch (const Error& error) {
+    refuse(unit, Status::unsupported, fmt::format("glslang's SPIR-V for this shader is not legal: {}", error.what()));
+  }
+  if (unit.status == Status::unsupported) {
+    std::string& message = unit.diagnostics.back().message;
+    message += fmt::format("{} {}", message.ends_with('.') ? "" : ".", use_dxc);
+  }
+}
+
+}  // namespace
+
+void compile_with_glslang(const HlslJob& job, CompiledUnit& unit) {
+  const Changes changes = changes_for(job, unit);
+  const std::vector<Refusal>& refusals = changes.refusals;
+  const SourceMap map("", job.program.tree.tokens(), changes.edits);
+  std::vector<Problem> errors = find_ill_sized_constructors(job.program.symbols, job.program.types);
+  CompilerOutput output;
+  if (std::ranges::count(refusals, Fault::fatal, &Refusal::fault) == 0) {
+    output = glslang_compile(map.text(), {job.setting.has_16bit_types ? Rules::hlsl_with_16bit_types : Rules::hlsl,
+                                          *unit.stage, unit.entry});
+    if (!output.succeeded &&
+        is_shaders_own(output.messages.empty() ? nullptr : map.token_of(output.messages.front()), refusals)) {
+      // All that it says after its first error is that it could not go on.
+      errors = problems_of(output.messages, map);
+      errors.resize(1, {{}, "glslang failed and gave no reason"});
+      clarify(errors, job.program);
+    }
+  }
+  if (errors.empty() && (!output.succeeded || std::ranges::count(unit.adaptations, "unused functions left out") > 0)) {
+    errors = plain_mistakes(job.program);
+  }
+  for (const Problem& error : errors) {
+    job.translation.report(unit, error);
+  }
+  if (errors.empty() && !refusals.empty()) {
+    const Refusal& first = refusals.front();
+    job.translation.refuse_at(unit, first.token->origin,
+                              fmt::format("glslang cannot compile {} in HLSL. {}{}{}", first.construct, first.remedy,
+                                          first.remedy.empty() ? "" : " As it stands, i",
+                                          first.remedy.empty() ? use_dxc : use_dxc.substr(1)));
+  } else if (errors.empty()) {
+    finish(job, output, map, unit);
+  }
+}
+
+}  // namespace shadergauge

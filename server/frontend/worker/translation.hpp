@@ -1,0 +1,48 @@
+#pragma once
+
+#include "frontend/compilation.hpp"
+#include "frontend/file_names.hpp"
+#include "syntax/preprocessor.hpp"
+
+namespace shadergauge {
+
+/// One request's files as tokens, and places in them as diagnostics.
+class Translation {
+ public:
+  using Predefined = decltype(PreprocessorInput::predefined);
+
+  Translation(CompileRequest request_to_translate, fs::path dxc_program);
+
+  const std::vector<SourceFile>& files() const { return request.sources->files; }
+  const std::string& path() const { return files().front().path; }
+  Tokens tokens_of(uint32_t file);
+
+  /// A define that stands where a specialization constant is named could only break its declaration, so it becomes a
+  /// setting of that constant. The result lives as long as this object.
+  const Preprocessed& preprocess(Language language, const Predefined& predefined);
+  /// The files that each `#include` has led to, by its file and line.
+  const std::map<std::pair<uint32_t, uint32_t>, uint32_t>& followed_includes() const { return followed_; }
+
+  Location locate(const Origin& origin) const;
+  /// The same in the shader itself, or else the `#include` that brings it in.
+  Location locate_in_shader(const Origin& origin) const;
+  /// One in a header is repeated on the shader's `#include`. An error makes the unit's status `error`.
+  void report(CompiledUnit& unit, const Problem& problem) const;
+  /// Ends a unit as `unsupported`.
+  void refuse_at(CompiledUnit& unit, const Origin& origin, const std::string& message) const;
+
+  CompileRequest request;
+  fs::path dxc;  ///< Empty if there is none.
+  NameHints hints;
+  bool is_repeatable = true;  ///< Nothing but the request has had a say.
+
+ private:
+  Tokens include(const Origin& directive, const IncludedName& name);
+  bool move_defines_to_constants(const Preprocessed& text);
+
+  std::vector<std::optional<std::vector<Token>>> tokens_;
+  std::deque<Preprocessed> preprocessed_;
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> followed_;
+};
+
+}  // namespace shadergauge

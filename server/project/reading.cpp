@@ -1,0 +1,69 @@
+#include "project/reading.hpp"
+
+#include <fmt/core.h>
+
+#include "frontend/file_names.hpp"
+#include "system/error.hpp"
+#include "system/limits.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+
+const std::string* Reading::stand_in_for(const fs::path& path) const {
+  const bool has_buffers = layer_ == Layer::buffers && !project_.buffers().empty();
+  if (!has_buffers && overlays_.empty()) {
+    return nullptr;
+  }
+  const std::string real = real_path(path).string();
+  if (const auto overlay = overlays_.find(real); overlay != overlays_.end()) {
+    return &overlay->second;
+  }
+  const auto buffer = project_.buffers().find(real);
+  return has_buffers && buffer != project_.buffers().end() ? &buffer->second : nullptr;
+}
+
+bool Reading::exists(const fs::path& path) {
+  places_.insert(path.string());
+  std::error_code ignored;
+  return fs::exists(path, ignored) || stand_in_for(path) != nullptr;
+}
+
+std::string Reading::text(const fs::path& path, size_t limit) {
+  places_.insert(path.string());
+  const std::string* stand_in = stand_in_for(path);
+  if (stand_in != nullptr && stand_in->size() > limit) {
+    throw Error(fmt::format("the text is larger than the limit of {} MiB", limit / limits::mebibyte));
+  }
+  return stand_in != nullptr ? *stand_in : decode_text(read_file(path, limit));
+}
+
+std::shared_ptr<const SourceText> Reading::source(const std::string& real) {
+  std::shared_ptr<const SourceText>& source = sources_[real];
+  if (!source) {
+    places_.insert(real);
+    // An editor cannot hold the bytes of a SPIR-V file as text.
+    source = hints_from_name(real).language == Language::spirv
+                 ? SourceText::of_bytes(read_file(real, limits::source_bytes))
+                 : project_.shared_source(real, text(real, limits::source_bytes));
+  }
+  return source;
+}
+
+std::shared_ptr<const Config> Reading::config_for_folder(const fs::path& folder) {
+  fs::path path = project_.forced_config();
+  for (fs::path above = folder; path.empty(); above = above.parent_path()) {
+    if (exists(above / config_file_name)) {
+      path = above / config_file_name;
+    } else if (!above.has_relative_path()) {
+      return nullptr;
+    }
+  }
+  try {
+    return project_.parsed_config(path, text(path, limits::config_bytes));
+  } catch (const Error& error) {
+    const Diagnostic problem{{path.string()}, Severity::error, DiagnosticCode::config, error.what()};
+    return std::make_shared<const Config>(Config{.path = path, .problems = {{problem}, true}});
+  }
+}
+
+}  // namespace shadergauge

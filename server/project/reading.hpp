@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+
+#include "project/project.hpp"
+
+namespace shadergauge {
+
+/// Whose text stands for a file that is open in an editor.
+enum class Layer : uint8_t { buffers, disk };
+
+/// Text that stands in for files, by their real paths: an edit that is only being tried.
+using Overlays = std::map<std::string, std::string>;
+
+/// One look at the user's files. Each is read once, so that all who ask see the same text.
+class Reading {
+ public:
+  explicit Reading(Project& project, Layer layer = Layer::buffers, Overlays overlays = {})
+      : project_(project), layer_(layer), overlays_(std::move(overlays)) {}
+
+  /// A file or a folder.
+  bool exists(const fs::path& path);
+  /// These throw Error.
+  std::string text(const fs::path& path, size_t limit);
+  std::shared_ptr<const SourceText> source(const std::string& real);
+
+  /// The nearest configuration, or null.
+  std::shared_ptr<const Config> config_for_folder(const fs::path& folder);
+
+  /// Every path that was asked about, whether or not anything was there.
+  const std::set<std::string>& places() const { return places_; }
+
+ private:
+  const std::string* stand_in_for(const fs::path& path) const;
+
+  Project& project_;
+  Layer layer_;
+  Overlays overlays_;
+  std::set<std::string> places_;
+  std::map<std::string, std::shared_ptr<const SourceText>> sources_;
+};
+
+}  // namespace shadergauge

@@ -1,0 +1,152 @@
+#include "syntax/mistakes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "syntax/plain_spelling.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+std::string_view closer_of(const Token& open) {
+  return open == "(" ? ")" : open == "[" ? "]" : "}";
+}
+
+Problem never_closed(const Token& open) {
+  return {open.origin, fmt::format("this '{}' is never closed: a '{}' is missing", open.text, closer_of(open))};
+}
+
+bool is_built_in(std::string_view word, Language language) {
+  if (language == Language::glsl) {
+    return !is_spelt_as_macro(word);
+  }
+  return is_keyword(word, language) || is_qualifier(word, language) || numeric_type_named(word, language) ||
+         is_object_type(word, language) || hlsl_intrinsic_named(word) || is_hlsl_constant(word) ||
+         is_one_of(word,
+                   "cbuffer tbuffer discard vector matrix sampler texture string sampler_state auto public private");
+}
+
+/// Where the grammar has lost its way, any name that stands as a declared one does is taken to be declared.
+std::set<std::string_view> names_beyond_the_tree(const SyntaxTree& tree) {
+  const Tokens tokens = tree.tokens();
+  std::set<std::string_view> names;
+  for (size_t index = 1; index < tokens.size(); ++index) {
+    const Token& before = tokens[index - 1];
+    if (before == "template") {
+      for (size_t end = skip_template_arguments(tokens, index); index < end; ++index) {
+        names.insert(tokens[index].text);
+      }
+    } else if (is_one_of(before.text, "struct class using") ||
+               (tree.has_errors() && ((before.is_identifier() && !is_one_of(before.text, "return else") &&
+                                       !is_qualifier(before.text, tree.language())) ||
+                                      is_one_of(before.text, "> } &")))) {
+      names.insert(tokens[index].text);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool is_spelt_as_macro(std::string_view name) {
+  return name.size() > 1 && std::ranges::none_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
+std::optional<Problem> find_unmatched_bracket(Tokens tokens) {
+  std::vector<const Token*> open;
+  // A bracket that one file opens and another closes is rare, and the likeliest to be the one that was left open.
+  const Token* across_files = nullptr;
+  for (const Token& token : tokens) {
+    if (token.kind != TokenKind::punctuation || token.text.size() != 1) {
+      continue;
+    }
+    if (contains("([{", token.text)) {
+      open.push_back(&token);
+    } else if (contains(")]}", token.text)) {
+      if (open.empty() || (*open.back() == "{" && token != "}")) {
+        return Problem{token.origin, fmt::format("this '{}' is a stray {}: nothing opens it", token.text,
+                                                 token == "}" ? "brace" : "bracket")};
+      }
+      if (closer_of(*open.back()) != token.text) {
+        return never_closed(*open.back());
+      }
+      across_files = open.back()->origin.file != token.origin.file ? open.back() : across_files;
+      open.pop_back();
+    }
+  }
+  return open.empty() ? std::nullopt
+                      : std::optional(never_closed(across_files != nullptr ? *across_files : *open.back()));
+}
+
+bool is_cut_short(Tokens tokens) {
+  while (!tokens.empty() && tokens.back().kind == TokenKind::directive) {
+    tokens = tokens.first(tokens.size() - 1);
+  }
+  return !tokens.empty() && tokens.back() != ";" && tokens.back() != "}";
+}
+
+std::vector<const Token*> find_undeclared_names(const Symbols& symbols) {
+  const SyntaxTree& tree = symbols.tree();
+  const Tokens tokens = tree.tokens();
+  const std::vector<std::string_view> spellings = plain_spellings(tokens, tree.language());
+  const std::set<std::string_view> others = names_beyond_the_tree(tree);
+  std::vector<const Token*> names;
+  for (size_t index = 0; index < tokens.size(); ++index) {
+    const std::string_view word = tokens[index].text;
+    const std::string_view before = text_at(tokens, index - 1);
+    // Of what the grammar does not see, only the values in layouts and the elements of buffers are names of ours.
+    const bool is_use = !spellings[index].empty() || (before == "=" && tree.language() == Language::glsl) ||
+                        (before == "<" && text_at(tokens, index + 1) == ">") ||
+                        (is_spelt_as_macro(word) && text_at(tokens, index - 2) == "numthreads");
+    if (tokens[index].is_identifier() && is_use && before != "." && before != "::" &&
+        text_at(tokens, index + 1) != "::" && symbols.named(word).empty() && !is_built_in(word, tree.language()) &&
+        !others.contains(word)) {
+      names.push_back(&tokens[index]);
+    }
+  }
+  return names;
+}
+
+Problem describe_undeclared(const Token& name, const Symbols& symbols) {
+  for (const Symbol& symbol : symbols.all()) {
+    if (name.text.size() > 2 && symbol.name < &name && !is_spelt_as_macro(name.text) &&
+        is_misspelling(name.text, symbol.name->text)) {
+      return {name.origin,
+              fmt::format("'{}': undeclared identifier. Did you mean '{}'?", name.text, symbol.name->text)};
+    }
+  }
+  return {name.origin,
+          is_spelt_as_macro(name.text)
+              ? fmt::format("'{0}': undeclared identifier. If it is a macro that your build supplies, define it: "
+                            "`defines = {{ {0} = ... }}` in shadergauge.toml, or `-D {0}=...`.",
+                            name.text)
+              : fmt::format("'{}': undeclared identifier", name.text)};
+}
+
+std::vector<Problem> find_ill_sized_constructors(const Symbols& symbols, const Types& types) {
+  std::vector<Problem> problems;
+  for (const Node& node : symbols.tree().nodes()) {
+    const Token* name = node.kind == NodeKind::call ? called_name(node) : nullptr;
+    const auto type = name == nullptr ? std::nullopt : numeric_type_named(name->text, Language::hlsl);
+    if (!type || std::ranges::count(node.subtree(), NodeKind::error, &Node::kind) > 0) {
+      continue;
+    }
+    std::optional<int> given = 0;
+    for (const Node* argument : arguments_of(node)) {
+      const auto part = types.of(*argument).number();
+      given = given && part ? std::optional(*given + part->components()) : std::nullopt;
+    }
+    if (given > 0 && given != type->components()) {
+      problems.push_back(
+          {name->origin, fmt::format("'{}': too {} elements: it takes {}, and is given {}", name->text,
+                                     given > type->components() ? "many" : "few", type->components(), *given)});
+    }
+  }
+  return problems;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,28 @@
+#pragma once
+
+// Mistakes that are certain, whatever compiler reads the shader. They say what a compiler says badly, or cannot get to.
+
+#include "syntax/types.hpp"
+
+namespace shadergauge {
+
+/// With no small letter.
+bool is_spelt_as_macro(std::string_view name);
+
+/// A bracket that is never closed, or never opened, in preprocessed tokens.
+std::optional<Problem> find_unmatched_bracket(Tokens tokens);
+
+/// Whether the tokens stop in the middle of a declaration.
+bool is_cut_short(Tokens tokens);
+
+/// Uses of names that nothing declares, in any scope. In GLSL, whose built-ins are not listed here, only those that are
+/// spelt as macros are.
+std::vector<const Token*> find_undeclared_names(const Symbols& symbols);
+
+/// "'x' is not declared", with the nearest name that is, or with how to define it if it is spelt as a macro is.
+Problem describe_undeclared(const Token& name, const Symbols& symbols);
+
+/// HLSL constructors whose arguments hold more or fewer numbers than their type.
+std::vector<Problem> find_ill_sized_constructors(const Symbols& symbols, const Types& types);
+
+}  // namespace shadergauge

@@ -1,0 +1,37 @@
+#pragma once
+
+// One preprocessor for both languages. Each token that it gives keeps its place in the author's files, which is what
+// the source map is made of. `#line` is passed over, so that every place is a real one.
+
+#include <map>
+
+#include "model/stage.hpp"
+#include "syntax/macro.hpp"
+#include "syntax/outline.hpp"
+
+namespace shadergauge {
+
+struct PreprocessorInput {
+  Language language = Language::glsl;
+  std::vector<Tokens> texts;  ///< Read one after another. They must outlive the result.
+  std::map<std::string, std::string> defines;
+  /// The tokens of the file that a directive includes, which must outlive the result. Throws Error, with the reason.
+  std::function<Tokens(const Origin& directive, const IncludedName& name)> include;
+  /// The value of a macro that the compiler defines. `version` is what followed `#version`, if that has been read.
+  std::function<std::optional<std::string>(std::string_view name, Tokens version)> predefined;
+};
+
+struct Preprocessed {
+  std::vector<Token> tokens;
+  Tokens version;  ///< What follows `#version`.
+  std::vector<Problem> problems;
+  bool has_failed = false;  ///< The last problem is an error, and the tokens stop there.
+  /// For each file, the `#include` in one of the first texts that led to it.
+  std::map<uint32_t, Origin> included_at;
+  std::vector<Tokens> inactive;  ///< The branches that were left out.
+  TextStore store;
+};
+
+Preprocessed preprocess(const PreprocessorInput& input);
+
+}  // namespace shadergauge

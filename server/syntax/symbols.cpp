@@ -1,0 +1,245 @@
+#include "syntax/symbols.hpp"
+
+#include <algorithm>
+
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+const Node* scope_above(const Node& node) {
+  const Node* above = node.parent;
+  while (above->parent != nullptr && above->kind != NodeKind::block && above->kind != NodeKind::for_statement &&
+         above->kind != NodeKind::function && above->kind != NodeKind::members && above->kind != NodeKind::name_space &&
+         !(above->kind == NodeKind::declaration && node.kind == NodeKind::parameter)) {
+    above = above->parent;
+  }
+  return above;
+}
+
+/// A `cbuffer`, or an interface block with no instance.
+bool lends_members_to_its_scope(const Node& structure, Language language) {
+  const std::string_view first = structure.tokens.front().text;
+  if (language == Language::hlsl) {
+    return first == "cbuffer" || first == "tbuffer";
+  }
+  return first != "struct" && (structure.role != Role::type || structure.parent->child(Role::declarator) == nullptr);
+}
+
+/// Goes down a declarator to its name.
+void read_declarator(const Node& outermost, Symbol& symbol) {
+  const Node* part = &outermost;
+  if (part->kind == NodeKind::initialized) {
+    symbol.value = part->child(Role::value);
+    part = part->child(Role::declarator);
+  } else if (const Node* next = part + part->descendants + 1;
+             next <= part->parent + part->parent->descendants && next->role == Role::value) {
+    symbol.value = next;
+  }
+  symbol.declarator = part;
+  for (; part != nullptr; part = part->child(Role::declarator)) {
+    symbol.array_rank += part->kind == NodeKind::array_declarator ? 1 : 0;
+    symbol.kind = part->kind == NodeKind::function_declarator ? SymbolKind::function : symbol.kind;
+    if (part->kind == NodeKind::name || part->kind == NodeKind::qualified_name || part->tokens.front() == "operator") {
+      symbol.name = part->tokens.front() == "operator" ? &part->tokens.front() : &part->tokens.back();
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+const Token* Symbol::find_qualifier(std::string_view word) const {
+  const auto found = std::ranges::find(qualifiers, word, &Token::text);
+  return found == qualifiers.end() ? nullptr : &*found;
+}
+
+std::string_view Symbol::type_name() const {
+  const Node* named = type != nullptr && type->kind == NodeKind::structure ? type->child(Role::name) : type;
+  return named == nullptr ? "" : named->tokens.back().text;
+}
+
+const Token* Symbol::semantic() const {
+  for (size_t index = 0; index + 1 < suffix.size(); ++index) {
+    if (suffix[index] == ":" && suffix[index + 1].is_identifier() && text_at(suffix, index + 2) != "(") {
+      return &suffix[index + 1];
+    }
+  }
+  return nullptr;
+}
+
+Symbols::Symbols(const SyntaxTree& tree) : tree_(tree) {
+  for (const Node& node : tree.nodes().subspan(1)) {
+    const Node* name = nullptr;
+    switch (node.kind) {
+      case NodeKind::function:
+      case NodeKind::declaration:
+      case NodeKind::parameter:
+      case NodeKind::alias:
+        declare(node);
+        name = node.kind == NodeKind::alias ? node.child(Role::name) : nullptr;
+        break;
+      case NodeKind::structure:
+      case NodeKind::enumeration:
+        name = node.child(Role::body) != nullptr ? node.child(Role::name) : nullptr;
+        break;
+      case NodeKind::enumerator:
+      case NodeKind::name_space:
+        name = node.child(Role::name);
+        break;
+      default:
+        break;
+    }
+    if (name != nullptr) {
+      const SymbolKind kind = node.kind == NodeKind::enumerator   ? SymbolKind::enumerator
+                              : node.kind == NodeKind::name_space ? SymbolKind::name_space
+                              : node.kind == NodeKind::structure  ? SymbolKind::structure
+                                                                  : SymbolKind::alias;
+      add({.kind = kind,
+           .name = &name->tokens.back(),
+           .declaration = &node,
+           .declarator = name,
+           .type = node.child(Role::type),
+           .scope = scope_above(node),
+           .qualifiers = tree.hidden_before(node),
+           .suffix = tree.hidden_after(*name)});
+    }
+  }
+}
+
+void Symbols::declare(const Node& declaration) {
+  Symbol common{.kind = declaration.kind == NodeKind::parameter ? SymbolKind::parameter
+                        : declaration.kind == NodeKind::alias   ? SymbolKind::alias
+                                                                : SymbolKind::variable,
+                .declaration = &declaration,
+                .type = declaration.child(Role::type),
+                .scope = scope_above(declaration),
+                .qualifiers = tree_.hidden_before(declaration)};
+  if (common.kind == SymbolKind::parameter) {
+    common.owner = common.scope;
+  } else if (common.scope->kind == NodeKind::members) {
+    common.owner = common.scope->parent;
+    common.kind = common.kind == SymbolKind::variable ? SymbolKind::member : common.kind;
+    if (lends_members_to_its_scope(*common.owner, tree_.language())) {
+      common.scope = scope_above(*common.owner);
+    }
+  }
+  for (const Node* part : declaration.children()) {
+    Symbol symbol = common;
+    if (part->role == Role::declarator) {
+      read_declarator(*part, symbol);
+    }
+    if (symbol.name != nullptr) {
+      symbol.suffix = tree_.hidden_after(*symbol.declarator);
+      add(symbol);
+    }
+  }
+}
+
+void Symbols::add(Symbol symbol) {
+  const Symbol* added = &all_.emplace_back(symbol);
+  by_name_[symbol.name->text].push_back(added);
+  by_token_[symbol.name] = added;
+  if (symbol.owner != nullptr) {
+    parts_[symbol.owner].push_back(added);
+  }
+}
+
+std::span<const Symbol* const> Symbols::named(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? std::span<const Symbol* const>() : found->second;
+}
+
+std::span<const Symbol* const> Symbols::parts_of(const Node& owner) const {
+  const auto found = parts_.find(&owner);
+  return found == parts_.end() ? std::span<const Symbol* const>() : found->second;
+}
+
+const Symbol* Symbols::declared_by(const Token& name) const {
+  const auto found = by_token_.find(&name);
+  return found == by_token_.end() ? nullptr : found->second;
+}
+
+const Symbol* Symbols::resolve(const Token& name) const {
+  const auto candidates = named(name.text);
+  const auto later = std::ranges::upper_bound(candidates, &name, {}, &Symbol::name);
+  // Scopes nest, so of those that hold the name the one that declares it last is the innermost.
+  for (auto symbol = std::make_reverse_iterator(later); symbol != candidates.rend(); ++symbol) {
+    if ((*symbol)->scope->contains(name)) {
+      return *symbol;
+    }
+  }
+  // A method sees the members that are declared after it.
+  const auto member = std::find_if(later, candidates.end(), [&](const Symbol* symbol) {
+    return symbol->scope->kind == NodeKind::members && symbol->scope->contains(name);
+  });
+  return member == candidates.end() ? nullptr : *member;
+}
+
+std::vector<const Symbol*> Symbols::callees_of(const Node& call) const {
+  std::vector<const Symbol*> callees;
+  const Token* name = called_name(call);
+  for (const Symbol* symbol : named(name == nullptr ? "" : name->text)) {
+    const auto parameters = parts_of(*symbol->declaration);
+    const size_t given = arguments_of(call).size();
+    if (symbol->kind == SymbolKind::function && symbol->body() != nullptr && given <= parameters.size() &&
+        (given == parameters.size() || parameters[given]->value != nullptr || named(name->text).size() > 1)) {
+      callees.push_back(symbol);
+    }
+  }
+  return callees;
+}
+
+const Token* called_name(const Node& call) {
+  const Node* function = call.child(Role::function);
+  return function != nullptr && function->tokens.back().is_identifier() ? &function->tokens.back() : nullptr;
+}
+
+std::vector<const Node*> arguments_of(const Node& call) {
+  const Node* list = call.child(Role::arguments);
+  return list == nullptr ? std::vector<const Node*>() : list->children();
+}
+
+const Token* root_variable(const Node& expression) {
+  const Node* part = &expression.bare();
+  while (part != nullptr && (part->kind == NodeKind::member || part->kind == NodeKind::subscript)) {
+    part = part->child(Role::operand);
+    part = part == nullptr ? nullptr : &part->bare();
+  }
+  return part != nullptr && part->kind == NodeKind::name ? &part->tokens.front() : nullptr;
+}
+
+std::unordered_map<uint32_t, std::string> assigned_variables(std::string_view text, Language language) {
+  std::vector<Token> tokens;
+  bool is_directive = false;
+  for (const Token& token : tokenize(text)) {
+    is_directive = token.starts_line ? token == "#" : is_directive;
+    if (!is_directive) {
+      tokens.push_back(token);
+    }
+  }
+  const SyntaxTree tree = Parser().parse(tokens, language);
+  std::unordered_map<uint32_t, std::string> names;
+  for (const Node& node : tree.nodes()) {
+    Symbol declared;
+    if (node.kind == NodeKind::initialized) {
+      read_declarator(node, declared);
+    } else if (const Node* left = node.kind == NodeKind::assignment ? node.child(Role::left) : nullptr) {
+      declared.name = root_variable(*left);
+    }
+    const Node* loop = declared.name == nullptr ? nullptr : node.enclosing(NodeKind::for_statement);
+    const Node* body = loop == nullptr ? nullptr : loop->child(Role::body);
+    if (declared.name == nullptr || (body != nullptr && !body->contains(*declared.name))) {
+      continue;
+    }
+    for (uint32_t line = node.tokens.front().origin.line; line <= node.tokens.back().origin.line; ++line) {
+      // Of two on one line, either could be meant.
+      if (const auto [entry, is_new] = names.emplace(line, declared.name->text); entry->second != declared.name->text) {
+        entry->second.clear();
+      }
+    }
+  }
+  return names;
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,136 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "syntax/effects.hpp"
+#include "syntax/entry_points.hpp"
+#include "syntax/mistakes.hpp"
+#include "syntax/preprocessor.hpp"
+#include "system/error.hpp"
+
+using namespace shadergauge;
+
+namespace {
+
+/// A `$` stands before the token that a test asks about.
+struct Fixture {
+  explicit Fixture(std::string marked, Language language = Language::hlsl)
+      : mark(marked.find('$')),
+        text(mark == std::string::npos ? marked : marked.erase(mark, 1)),
+        tree(Parser().parse(tokens, language)) {}
+
+  const Token& token() const {
+    return *std::ranges::find(tokens, mark, [](const Token& token) { return token.origin.offset; });
+  }
+  /// The largest expression that starts there.
+  const Node& expression() const {
+    return *std::ranges::find_if(
+        tree.nodes(), [&](const Node& node) { return node.kind >= NodeKind::name && node.tokens.data() == &token(); });
+  }
+
+  size_t mark;
+  std::string text;
+  std::vector<Token> tokens = tokenize(text);
+  SyntaxTree tree;
+  Symbols symbols{tree};
+  Types types{symbols};
+};
+
+std::string expanded(const std::string& text) {
+  const std::vector<Token> tokens = tokenize(text);
+  const Preprocessed result = preprocess({.texts = {tokens},
+                                          .defines = {{"GIVEN", "2"}},
+                                          .include = [](auto&&...) -> Tokens { throw Error("no file"); },
+                                          .predefined = [](auto&&...) { return std::nullopt; }});
+  std::string spelt;
+  for (const Token& token : result.tokens) {
+    spelt.append(spelt.empty() ? "" : " ").append(token.text);
+  }
+  return result.has_failed ? "line " + std::to_string(result.problems.back().origin.line) : spelt;
+}
+
+}  // namespace
+
+TEST_CASE("the preprocessor") {
+  CHECK(expanded("#define F(x) x + G\n#define G F(1)\nF(2)") == "2 + F ( 1 )");
+  CHECK(expanded("#define CAT(a, b) a##b\n#define N 3\nCAT(x, N) CAT(, N)") == "xN 3");
+  CHECK(expanded("#define V(...) f(__VA_ARGS__)\nV(1, (2, 3))") == "f ( 1 , ( 2 , 3 ) )");
+  CHECK(expanded("#if GIVEN * 2 == 4 && !defined(X)\na\n#elif 1 / 0\nb\n#else\nc\n#endif") == "a");
+  CHECK(expanded("#if 0\n#include \"none\"\n#error no\n#endif\nx \\\n y") == "x y");
+  CHECK(expanded("a\n#line 90\n#error stop") == "line 3");
+  CHECK(expanded("a\n#if 1\nb") == "line 2");
+}
+
+TEST_CASE("an outline has the includes of every branch, and no setting that is commented out") {
+  const Outline outline = outline_of(
+      "#if A\n#include \"a.h\"\n#else\n#include <b.h>\n#endif\n/*\n#include \"c.h\"\n*/\n"
+      "// shadergauge: x = 1\n// // shadergauge: y = 1\n");
+  CHECK(outline.includes == std::vector<IncludedName>{{"a.h", false}, {"b.h", true}});
+  REQUIRE(outline.settings.size() == 1);
+  CHECK(outline.settings.front().line == 9);
+}
+
+TEST_CASE("a name means the innermost declaration before it") {
+  const auto line_meant = [](const std::string& text, Language language = Language::hlsl) {
+    const Fixture fixture(text, language);
+    const Symbol* symbol = fixture.symbols.resolve(fixture.token());
+    return symbol == nullptr ? 0 : symbol->name->origin.line;
+  };
+  CHECK(line_meant("float x;\nvoid f(float x) {\n{ float x; }\nreturn $x; }") == 2);
+  CHECK(line_meant("void f() { for (int i = 0; i < 2; ++i) {}\nreturn $i; }") == 0);
+  CHECK(line_meant("cbuffer C : register(b0) {\nfloat4 tint; };\nfloat4 f() { return $tint; }") == 2);
+  CHECK(line_meant("layout(binding = 0) uniform U {\nvec4 tint; };\nvec4 f() { return $tint; }", Language::glsl) == 2);
+  CHECK(line_meant("uniform U { vec4 tint; } u;\nvec4 f() { return $tint; }", Language::glsl) == 0);
+  CHECK(line_meant("void broken() { float = ; }\nfloat x;\nfloat f() { return $x; }") == 2);
+}
+
+TEST_CASE("types and effects of expressions") {
+  const std::string head =
+      "struct S { float3x3 m; int2 k; }; RWStructuredBuffer<S> B; static int n; int next() { return ++n; }\n"
+      "void f(S s) { x = ";
+  const auto components = [&](const std::string& expression) {
+    const Fixture fixture(head + expression + "; }");
+    return fixture.types.of(fixture.expression()).number().value_or(NumericType{}).components();
+  };
+  CHECK(components("$B[0].m") == 9);
+  CHECK(components("$s.m[1].xy * 2") == 2);
+  CHECK(components("$mul(s.m, s.m[0])") == 3);
+  const auto effects = [&](const std::string& expression) {
+    const Fixture fixture(head + expression + "; }");
+    return EffectFinder(fixture.symbols, fixture.types).of(fixture.expression());
+  };
+  CHECK(effects("$s.k.x + abs(n)").is_plain_arithmetic());
+  CHECK(effects("$B[0].k").accesses);
+  CHECK(effects("$1 + next()").writes);
+}
+
+TEST_CASE("entry points are told from helpers") {
+  const Fixture fixture(
+      "float4 Tint(float4 c : COLOR) : COLOR { return c; }\n"
+      "float4 Shade(float4 c : COLOR) : SV_Target { return Tint(c); }\n"
+      "[numthreads(8, 8, 1)] void Count() {}\n");
+  const auto functions = find_hlsl_functions(fixture.symbols, fixture.types);
+  REQUIRE(functions.size() == 3);
+  CHECK(functions[0].likelihood == Likelihood::helper);
+  CHECK(functions[1].stage == Stage::frag);
+  CHECK(functions[2].stage == Stage::comp);
+}
+
+TEST_CASE("a parser gives the same tree after an edit as a new one") {
+  const std::vector<Token> before = tokenize("float f(float x) { return x; } void main() { f(1); }");
+  const std::vector<Token> after = tokenize("float f(float x) { float y = x * 2; return y; } void main() { f(1); }");
+  Parser parser;
+  parser.parse(before, Language::glsl);
+  const SyntaxTree edited = parser.parse(after, Language::glsl);
+  const SyntaxTree fresh = Parser().parse(after, Language::glsl);
+  const auto shape = [](const Node& node) { return std::tuple(node.kind, node.tokens.data(), node.tokens.size()); };
+  CHECK(std::ranges::equal(edited.nodes(), fresh.nodes(), {}, shape, shape));
+}
+
+TEST_CASE("the variable that a line gives a value to") {
+  auto names =
+      assigned_variables("#define A 1\nvoid f() {\nvec4 a = g();\nb[i].x += 1;\nc = 1; d = 2;\n}", Language::glsl);
+  CHECK(names[3] == "a");
+  CHECK(names[4] == "b");
+  CHECK(names[5].empty());
+}
