@@ -38,7 +38,7 @@ class Gathering {
       return known->second;
     }
     if (chain.size() > limits::include_depth) {
-      throw Error(fmt::format("includes are nested more deeply than the limit of {}", limits::include_depth));
+      throw Error(fmt::format("includes are nested more than {} deep", limits::include_depth));
     }
     if (files_.size() > limits::inclusions || bytes_ > limits::included_bytes) {
       throw Error(fmt::format("the shader's includes pass the limit of {} files or {} MiB", limits::inclusions,

@@ -171,9 +171,12 @@ Likelihood likelihood_of(const Symbol& function, const Signature& signature, con
     return Likelihood::entry_point;
   }
   if (const auto stage = stage_of_attributes(attributes, function)) {
-    const bool could_run = !has_workgroups(*stage) || function.type_name() == "void";
-    return could_run && (!is_called || signature.without_semantic.empty()) ? Likelihood::entry_point
-                                                                           : Likelihood::helper;
+    const bool returns_value =
+        std::ranges::count(signature.without_semantic, &function) > 0 || !signature.outputs.empty();
+    const bool is_helper = is_called && !signature.without_semantic.empty();
+    return is_helper                                ? Likelihood::helper
+           : *stage == Stage::comp && returns_value ? Likelihood::doubtful
+                                                    : Likelihood::entry_point;
   }
   if (is_called || signature.outputs.contains("sv_tessfactor") ||
       (signature.inputs.empty() && signature.outputs.empty())) {

@@ -89,9 +89,49 @@ bool is_cut_short(Tokens tokens) {
   return !tokens.empty() && tokens.back() != ";" && tokens.back() != "}";
 }
 
+std::vector<const Token*> find_unended_lines(const SyntaxTree& tree) {
+  std::vector<const Token*> lasts;
+  for (const Token* token : tree.missing_semicolons()) {
+    while (token != &tree.tokens().back() && !tree.hidden_after(Node{.tokens = {token, 1}}).empty() &&
+           (token + 1)->origin.line == token->origin.line) {
+      ++token;
+    }
+    if (token != &tree.tokens().back() && (token + 1)->origin.line != token->origin.line) {
+      lasts.push_back(token);
+    }
+  }
+  return lasts;
+}
+
+Problem describe_unended(const Token& last) {
+  return {last.origin, fmt::format("a semicolon is missing: expected ';' after '{}'", last.text)};
+}
+
+std::optional<Problem> find_syntax_error(const SyntaxTree& tree) {
+  if (const auto lasts = find_unended_lines(tree); !lasts.empty()) {
+    return describe_unended(*lasts.front());
+  }
+  const auto wrong = std::ranges::find_if(tree.nodes(), [](const Node& node) {
+    return node.kind == NodeKind::error || (node.kind == NodeKind::function && node.child(Role::type) == nullptr);
+  });
+  if (tree.tokens().empty() || (wrong == tree.nodes().end() && !tree.has_errors())) {
+    return std::nullopt;
+  }
+  const Token& token = wrong != tree.nodes().end()         ? wrong->tokens.front()
+                       : tree.missing_semicolons().empty() ? tree.tokens().front()
+                                                           : *tree.missing_semicolons().front();
+  return Problem{token.origin, fmt::format("syntax error at or after '{}'", token.text)};
+}
+
 std::vector<const Token*> find_undeclared_names(const Symbols& symbols) {
   const SyntaxTree& tree = symbols.tree();
   const Tokens tokens = tree.tokens();
+  const auto opens_library = [](const Token& one, const Token& next) {
+    return one == "namespace" && is_one_of(next.text, "dx vk");
+  };
+  if (std::ranges::adjacent_find(tokens, opens_library) != tokens.end()) {
+    return {};  // What DXC's own namespaces hold is not listed here.
+  }
   const std::vector<std::string_view> spellings = plain_spellings(tokens, tree.language());
   const std::set<std::string_view> others = names_beyond_the_tree(tree);
   std::vector<const Token*> names;

@@ -15,6 +15,13 @@ std::optional<Problem> find_unmatched_bracket(Tokens tokens);
 /// Whether the tokens stop in the middle of a declaration.
 bool is_cut_short(Tokens tokens);
 
+/// The last token of a line that ends a statement, where the `;` should follow.
+std::vector<const Token*> find_unended_lines(const SyntaxTree& tree);
+Problem describe_unended(const Token& last);
+
+/// Where the grammar first lost its way. That alone proves nothing, as the grammars are not the compilers'.
+std::optional<Problem> find_syntax_error(const SyntaxTree& tree);
+
 /// Uses of names that nothing declares, in any scope. In GLSL, whose built-ins are not listed here, only those that are
 /// spelt as macros are.
 std::vector<const Token*> find_undeclared_names(const Symbols& symbols);

@@ -179,8 +179,9 @@ class Copier {
       node.kind = NodeKind::name;
     }
     // The grammar would often rather skip the end of a line than supply its `;`.
-    if (const Token* last = &node.tokens.back(); node.kind == NodeKind::error && last != &tokens_.back() &&
-        (last + 1)->is_identifier() && (last + 1)->origin.line > last->origin.line && !is_one_of(last->text, "; , { }")) {
+    if (const Token* last = &node.tokens.back();
+        node.kind == NodeKind::error && last != &tokens_.back() && (last + 1)->is_identifier() &&
+        (last + 1)->origin.line > last->origin.line && !is_one_of(last->text, "; , { }")) {
       missing_semicolons.push_back(last);
     }
     if (ts_tree_cursor_goto_first_child(&cursor)) {

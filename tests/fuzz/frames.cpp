@@ -17,8 +17,8 @@ std::string answers_to(std::string_view input, size_t piece) {
   std::string output;
   TextDocument document("a\r\n\xF0\x9F\x98\x80 b\n", Encoding::utf16);
   Connection connection([&](std::string_view bytes) { output += bytes; }, [](int) {});
-  connection.on_request("initialize", [](const Json& params, const Responder& responder) {
-    responder.reply(params.get<InitializeParams>().folder_uris);
+  connection.on_request("initialize", [](const Json& params, ReplyOnce& reply) {
+    reply.send(params.get<InitializeParams>().folder_uris);
   });
   connection.on_notification("textDocument/didChange", [&](const Json& json) {
     const auto params = json.get<DidChangeParams>();

@@ -35,7 +35,10 @@ GLSL = {
     "old texture functions": (OLD + "uniform sampler2D map;\n" + main("gl_FragColor = texture2D(map, v.xy)"), SAMPLED),
     "compatibility built-ins": ("#version 120\n" + main("gl_FragColor = sin(gl_Color)"), VULKAN + main("c = sin(v)")),
     "unsigned int": (OPENGL + main("unsigned int n = uint(v.x); c = v * n"), VULKAN + main("c = v * uint(v.x)")),
-    "swizzled literals": ("#version 450\nin vec4 v; out vec4 c;\n" + main("c = v * 3.xxxx"), VULKAN + main("c = v * 3")),
+    "swizzled literals": (
+        "#version 450\nin vec4 v; out vec4 c;\n" + main("c = v * 3.xxxx"),
+        VULKAN + main("c = v * 3"),
+    ),
     "OpenGL uniforms and built-ins": (
         OPENGL + "uniform vec4 tint;\n" + main("c = v * tint"),
         VULKAN + "layout(binding = 0) uniform U { vec4 tint; };\n" + main("c = v * tint"),
@@ -52,14 +55,18 @@ HLSL = {
     "swizzled literals": (compute("F[i] = a * 3.xxxx"), compute("F[i] = a * 3")),
     "sized type names": (compute("uint32_t2 n = k; F[i] = n.xyxy"), compute("uint2 n = k; F[i] = n.xyxy")),
     "reserved names": (compute("float4 texture = a; F[i] = texture * b"), compute("F[i] = a * b")),
-    "select, and, or": (compute("F[i] = select(and(a.x > 0, b.x > 0), a, b)"), compute("F[i] = a.x > 0 && b.x > 0 ? a : b")),
+    "select, and, or": (
+        compute("F[i] = select(and(a.x > 0, b.x > 0), a, b)"),
+        compute("F[i] = a.x > 0 && b.x > 0 ? a : b"),
+    ),
     "global const as uniform": (compute("F[i] = a * G", "const float G = 0;"), compute("F[i] = a * G", "float G;")),
     "static groupshared": tuple(
         compute("S[i] = a; GroupMemoryBarrierWithGroupSync(); F[i] = S[k]", f"{words} float4 S[64];")
         for words in ("static groupshared", "groupshared")
     ),
     "number as matrix": tuple(
-        compute(f"float2x2 m = {value}; m[0] += a.xy; F[i].xy = mul(m, b.xy)") for value in ("1", "float2x2(1, 1, 1, 1)")
+        compute(f"float2x2 m = {value}; m[0] += a.xy; F[i].xy = mul(m, b.xy)")
+        for value in ("1", "float2x2(1, 1, 1, 1)")
     ),
     "vk::offset": tuple(
         compute("F[i] = a * P.x + P.y", f"struct S {{ float x; {member} float y; }}; [[vk::push_constant]] S P;")
@@ -84,6 +91,13 @@ HLSL_WITH_GLSL_TWINS = {
         BUFFERS
         + "layout(binding = 0, rgba32f) uniform image2D maps[8];\n"
         + main("imageStore(maps[nonuniformEXT(gl_GlobalInvocationID.x & 7)], ivec2(0), vec4(1))"),
+    ),
+    "exclusive wave prefix": (
+        "RWStructuredBuffer<float> F;\n[numthreads(64, 1, 1)]"
+        "void main(uint i : SV_DispatchThreadID) { F[i] = WavePrefixSum(F[i]); }",
+        BUFFERS
+        + "#extension GL_KHR_shader_subgroup_arithmetic : require\nlayout(binding = 0) buffer B { float f[]; };\n"
+        + main("uint i = gl_GlobalInvocationID.x; f[i] = subgroupExclusiveAdd(f[i])"),
     ),
     "remainder": (
         "RWStructuredBuffer<float> F;\n[numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) { F[i] %= 3.0; }",

@@ -6,7 +6,9 @@ import subprocess
 
 from support import ProjectTest, holding
 
-STRUCTS = "struct In { float3 place : POSITION; };\nstruct Out { float4 place : SV_Position; float2 uv : TEXCOORD0; };\n"
+STRUCTS = (
+    "struct In { float3 place : POSITION; };\nstruct Out { float4 place : SV_Position; float2 uv : TEXCOORD0; };\n"
+)
 GOOD = [
     ("a.comp", "comp", "main", holding(2)),
     (
@@ -37,7 +39,7 @@ def break_one(text, entry, dice):
     kind = dice.choice(["bracket", "word", "cut"])
     if kind == "cut":  # What is left of a file that is cut before its entry point may be a sound header.
         return text[: dice.randrange(text.index(entry + "(") + len(entry) + 1, len(text) - 1)]
-    pattern = r"[{}()]" if kind == "bracket" else r"\b(float\w*|u?int\d?|vec\d|In|Out|void|numthreads|layout)\b"
+    pattern = r"[{}();:]" if kind == "bracket" else r"\b(float\w*|u?int\d?|vec\d|In|Out|void|numthreads|layout)\b"
     found = dice.choice(list(re.finditer(pattern, text)))
     return text[: found.start()] + ("" if kind == "bracket" else found[0] + "q") + text[found.end() :]
 

@@ -83,7 +83,9 @@ class CasesTest(ProjectTest):
     def test_no_shader_is_compiled_as_another(self):
         for twin in sorted(CASES.glob("*/wrong_*.equiv.*")):
             path = twin.with_name(twin.name.replace(".equiv", ""))
-            if path.stem.removeprefix("wrong_") not in REFUSED:
+            if path.stem == "wrong_signed_remainder":  # No other spelling gives quite the same code.
+                self.assertEqual(self.figures(path), self.figures(f"hlsl/dxc/{path.stem}.spv"))
+            elif path.stem.removeprefix("wrong_") not in REFUSED:
                 with self.subTest(path.name):
                     self.assertEqual(self.figures(path), self.figures(twin))
         for name in REFUSED:

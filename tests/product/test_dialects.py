@@ -14,7 +14,8 @@ OPENGL = {
     "hides.frag": "uniform sampler2D texture; varying vec2 uv; const float max = 4.0;\n"
     "void main() { gl_FragColor = texture2D(texture, uv) * max; }",
     "plain.fragmentshader": "#version 330 core\nin vec3 a; out vec3 b;\nvoid main() { b = a; }",
-    "depth.frag": "#version 120\nvoid main() { gl_FragDepthEXT = 1.0 - gl_FragCoord.z; }",
+    "depth.frag": "#version 100\n#extension GL_EXT_frag_depth : enable\n"
+    "void main() { gl_FragDepthEXT = 1.0 - gl_FragCoord.z; }",
     **{
         f"own{version}.vert": f"#version {version}\nattribute vec4 p; uniform mat4 m;\n"
         "mat4 inverse(mat4 x) { return -x; }\nvoid main() { gl_Position = inverse(m) * p; }"

@@ -21,6 +21,13 @@ std::span<const Adaptation<HlslSetting>> hlsl_corrections();
 /// What glslang cannot read. These rows only refuse.
 std::span<const Adaptation<HlslSetting>> hlsl_refusals();
 
+/// A construct that glslang knows only in part, in the statement where it has failed. `error` may be null.
+std::optional<Refusal> find_doubt(const Program& program, const HlslSetting& setting, const Symbol& entry,
+                                  const Token* error);
+
+/// A texel is no variable to glslang: it can be assigned to, and that is all.
+bool is_texel(const Program& program, const Node& expression);
+
 void short_circuit(const Program& program, const HlslSetting& setting, Changes& changes);
 
 /// Whether it names a type such as `float16_t3`, which exists only with 16-bit types on.

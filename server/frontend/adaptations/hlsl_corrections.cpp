@@ -54,12 +54,23 @@ void correct_static_variables(const Program& program, const HlslSetting& /*setti
 void convert_numbers_for_matrices(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
   const auto convert = [&](const Type& target, const Node* value) {
     const Type given = type_of(program, value);
-    if (target.is_matrix() && given.is_scalar() && given.numeric->scalar != target.numeric->scalar) {
+    if (!target.is_matrix() || !given.is_scalar()) {
+      return;
+    }
+    if (const Effects effects = program.effects.of(*value); effects.writes || effects.loops) {
+      changes.refuse(value->tokens.front(), "a matrix filled from a value that has a loop or a side effect",
+                     Fault::miscompiled, "Put it in a variable first.");
+    } else if (given.numeric->scalar != target.numeric->scalar) {
       changes.wrap(value->tokens, hlsl_name_of({target.numeric->scalar}) + "(", ")");
     }
   };
   for (const Node* cast : program.nodes(NodeKind::cast)) {
     convert(program.types.of(*cast), cast->child(Role::value));
+  }
+  for (const Node* assignment : program.nodes(NodeKind::assignment)) {
+    if (assignment->operation() == "=") {
+      convert(type_of(program, assignment->child(Role::left)), assignment->child(Role::right));
+    }
   }
   for (const Symbol& symbol : program.symbols.all()) {
     if (symbol.value != nullptr) {
@@ -71,7 +82,8 @@ void convert_numbers_for_matrices(const Program& program, const HlslSetting& /*s
 /// glslang passes over the attribute, and takes GLSL's spelling of it.
 void honour_offsets(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
   for (const Token* name : program.uses_of("offset")) {
-    if (program.text_beside(*name, -2) != "vk" || program.text_beside(*name, -3) != "[" || program.text_beside(*name, -4) != "[") {
+    if (program.text_beside(*name, -2) != "vk" || program.text_beside(*name, -3) != "[" ||
+        program.text_beside(*name, -4) != "[") {
       continue;
     }
     const Tokens rest(name + 1, program.tree.tokens().data() + program.tree.tokens().size());
@@ -106,8 +118,11 @@ void expand_mixed_assignments(const Program& program, const HlslSetting& /*setti
     const Node* left = assignment->child(Role::left);
     const Node* right = assignment->child(Role::right);
     const Type target = type_of(program, left);
+    const Type given = type_of(program, right);
+    const bool divides_unsigned =
+        is_one_of(operation, "/= %=") && target.is(Scalar::signed_integer) && given.is(Scalar::unsigned_integer);
     if (operation == "=" || right == nullptr || !target.number() || target.is(Scalar::floating) ||
-        (!target.is(Scalar::boolean) && !program.types.of(*right).is(Scalar::floating))) {
+        !(target.is(Scalar::boolean) || given.is(Scalar::floating) || divides_unsigned)) {
       continue;
     }
     const Token& sign = *(right->tokens.data() - 1);
@@ -172,19 +187,6 @@ void refuse_flat_initializers(const Program& program, const HlslSetting& /*setti
   }
 }
 
-/// A texel is no variable to glslang: it can be assigned to, and that is all.
-bool is_texel(const Program& program, const Node& expression) {
-  for (const Node* part = &expression.bare(); part->kind == NodeKind::subscript || part->kind == NodeKind::member;
-       ++part) {
-    const Type indexed = type_of(program, part->child(Role::operand));
-    if (part->kind == NodeKind::subscript && indexed.array_rank == 0 &&
-        (indexed.object.starts_with("RWTexture") || indexed.object == "RWBuffer")) {
-      return true;
-    }
-  }
-  return false;
-}
-
 void refuse_texels_as_references(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
   for (const Node* call : program.nodes(NodeKind::call)) {
     const auto arguments = arguments_of(*call);
@@ -224,6 +226,25 @@ void refuse_repeated_arguments(const Program& program, const HlslSetting& /*sett
   }
 }
 
+/// glslang takes an unsigned argument of `abs` or `sign` for a signed one, and gives one answer for a whole vector from
+/// `WaveActiveAllEqual`.
+void refuse_missing_overloads(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
+  for (const Node* call : program.nodes(NodeKind::call)) {
+    const Token* name = called_name(*call);
+    if (name == nullptr || !is_one_of(name->text, "abs sign WaveActiveAllEqual") || program.declares(name->text) ||
+        arguments_of(*call).size() != 1) {
+      continue;
+    }
+    const Type type = program.types.of(*arguments_of(*call).front());
+    if (name->text.starts_with("Wave") && type.number() && !type.is_scalar()) {
+      changes.refuse(*name, "`WaveActiveAllEqual` of a vector", Fault::miscompiled);
+    } else if (!name->text.starts_with("Wave") && type.is(Scalar::unsigned_integer)) {
+      changes.refuse(*name, fmt::format("`{}` of an unsigned value", name->text), Fault::miscompiled,
+                     "Cast it to int, if that is meant.");
+    }
+  }
+}
+
 void refuse_unknown_system_values(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
   for (const Symbol& symbol : program.symbols.all()) {
     const Token* semantic = symbol.semantic();
@@ -238,6 +259,18 @@ void refuse_unknown_system_values(const Program& program, const HlslSetting& /*s
 
 }  // namespace
 
+bool is_texel(const Program& program, const Node& expression) {
+  for (const Node* part = &expression.bare(); part->kind == NodeKind::subscript || part->kind == NodeKind::member;
+       ++part) {
+    const Type indexed = type_of(program, part->child(Role::operand));
+    if (part->kind == NodeKind::subscript && indexed.array_rank == 0 &&
+        (indexed.object.starts_with("RWTexture") || indexed.object == "RWBuffer")) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool uses_vector_logic(const Program& program) {
   const auto is_vector = [&](const Node* operand) {
     const Type type = type_of(program, operand);
@@ -251,7 +284,7 @@ bool uses_vector_logic(const Program& program) {
 }
 
 std::span<const Adaptation<HlslSetting>> hlsl_corrections() {
-  static constexpr std::array<Adaptation<HlslSetting>, 12> rows{{
+  static constexpr std::array<Adaptation<HlslSetting>, 13> rows{{
       {"global const as uniform", make_global_constants_uniform, Method::current},
       {"static groupshared", correct_static_variables, Method::current},
       {"number as matrix", convert_numbers_for_matrices},
@@ -263,6 +296,7 @@ std::span<const Adaptation<HlslSetting>> hlsl_corrections() {
       {"", refuse_flat_initializers, Method::current},
       {"", refuse_texels_as_references, Method::current},
       {"", refuse_repeated_arguments, Method::current},
+      {"", refuse_missing_overloads, Method::current},
       {"", refuse_unknown_system_values, Method::current},
   }};
   return rows;

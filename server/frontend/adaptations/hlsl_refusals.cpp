@@ -50,8 +50,9 @@ void refuse_missing_words(const Program& program, const HlslSetting& /*setting*/
     for (const Token* use : program.uses_of(space)) {
       const std::string_view name = program.text_beside(*use, 2);
       const bool is_known = is_one_of(
-          name, "binding location offset input_attachment_index constant_id push_constant builtin global_cbuffer_binding");
-      if (program.text_beside(*use, 1) == "::" && !is_known) {
+          name,
+          "binding location offset input_attachment_index constant_id push_constant builtin global_cbuffer_binding");
+      if (program.text_beside(*use, 1) == "::" && !is_known && !name.empty() && is_identifier_character(name.front())) {
         changes.refuse(*use, fmt::format("`{}::{}`", space, name), Fault::unreadable);
       }
     }
@@ -157,7 +158,7 @@ void refuse_declarations(const Program& program, const HlslSetting& setting, Cha
 
 void refuse_casts(const Program& program, const HlslSetting& /*setting*/, Changes& changes) {
   for (const Node* cast : program.nodes(NodeKind::cast)) {
-    const Node* value = cast->child(Role::value);
+    const Node* value = cast->role == Role::left ? nullptr : cast->child(Role::value);
     const Type to = program.types.of(*cast);
     const Type from = value == nullptr ? Type{} : program.types.of(*value);
     if (to.array_rank > 0 || from.array_rank > 0) {

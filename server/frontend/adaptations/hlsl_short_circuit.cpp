@@ -12,8 +12,8 @@ namespace {
 std::string type_for_storing(const Program& program, const HlslSetting& setting, const Node& target) {
   const auto number = program.types.of(target).number();
   const bool has_other_sizes = setting.has_16bit_types || std::ranges::any_of(program.words(), [](const auto& word) {
-    return is_one_of(scalar_name_in(word.first), "double float64_t int64_t uint64_t");
-  });
+                                 return is_one_of(scalar_name_in(word.first), "double float64_t int64_t uint64_t");
+                               });
   return number && !has_other_sizes ? hlsl_name_of(*number) : "";
 }
 
@@ -30,11 +30,15 @@ bool make_choice_a_statement(const Program& program, const HlslSetting& setting,
   }
   const Tokens head(statement->tokens.data(), value->tokens.data());
   const Node* target = parent.kind == NodeKind::assignment && value->role == Role::right ? &parent + 1 : nullptr;
-  const Symbol* variable = parent.kind == NodeKind::initialized ? program.symbols.declared_by(parent.tokens.front()) : nullptr;
+  const Symbol* variable =
+      parent.kind == NodeKind::initialized ? program.symbols.declared_by(parent.tokens.front()) : nullptr;
   std::string each = changes.copy_of(head);
-  if (statement == &parent || (target != nullptr && statement->kind == NodeKind::expression_statement && !program.effects.of(*target).writes)) {
+  if (statement == &parent ||
+      (target != nullptr && statement->kind == NodeKind::expression_statement && !program.effects.of(*target).writes)) {
     // One store after the branches, and not one in each.
-    const std::string type = target != nullptr && parent.operation() == "=" && program.effects.of(*target).accesses ? type_for_storing(program, setting, *target) : "";
+    const std::string type = target != nullptr && parent.operation() == "=" && program.effects.of(*target).accesses
+                                 ? type_for_storing(program, setting, *target)
+                                 : "";
     const std::string chosen = fmt::format("{}chosen", internal_prefix);
     changes.erase(head);
     changes.wrap(statement->tokens, type.empty() ? "{ if (" : fmt::format("{{ {} {}; if (", type, chosen),

@@ -245,6 +245,19 @@ bool use_remainders(SpirV& module) {
   return has_any;
 }
 
+bool use_exclusive_scans(SpirV& module) {
+  constexpr size_t operation_word = 4;
+  bool has_any = false;
+  for (const Instruction& instruction : instructions_of(module)) {
+    if (instruction.operation >= spv::OpGroupNonUniformIAdd && instruction.operation <= spv::OpGroupNonUniformFMul &&
+        instruction[operation_word] == spv::GroupOperationInclusiveScan) {
+      writable(module, instruction)[operation_word] = spv::GroupOperationExclusiveScan;
+      has_any = true;
+    }
+  }
+  return has_any;
+}
+
 SpirV with_atomic_operands_cast(const SpirV& module) {
   constexpr size_t value_word = 6;
   std::map<uint32_t, uint32_t> types;

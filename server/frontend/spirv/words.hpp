@@ -52,6 +52,8 @@ SpirV without_idle_qualifiers(const SpirV& module);
 
 /// Makes `%` and `fmod` keep the sign of the dividend, as HLSL's do. Returns whether there were any.
 bool use_remainders(SpirV& module);
+/// Leaves a lane's own value out of its prefix sum or product, as HLSL does. Returns whether there were any.
+bool use_exclusive_scans(SpirV& module);
 /// Casts each atomic's operand to the atomic's own type. From `buffer.InterlockedAdd(0, 1)` glslang passes a signed
 /// one.
 SpirV with_atomic_operands_cast(const SpirV& module);

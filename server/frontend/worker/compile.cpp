@@ -68,6 +68,10 @@ std::string sign_of_shader(const Translation& translation, const Preprocessed& t
   return text.version.empty() ? "" : "it has a #version";
 }
 
+bool is_stage_word(const Token& token) {
+  return token == "numthreads" || lower_case(token.text).starts_with("sv_");
+}
+
 const Token* find_inactive_entry(const Preprocessed& text) {
   for (const Tokens branch : text.inactive) {
     const auto sign = std::ranges::find_if(branch, [](const Token& token) {
@@ -105,8 +109,14 @@ void settle_without_entry(Translation& translation, const Preprocessed& text, Co
   const std::string sign = sign_of_shader(translation, text);
   const Token* inactive = find_inactive_entry(text);
   // A header may lean on the macros of its includer, but not for its brackets.
-  const bool is_broken = text.has_failed ? find_definition(translation.tokens_of(0), "main") != nullptr
-                                         : find_unmatched_bracket(text.tokens) || is_cut_short(text.tokens);
+  const Tokens own = translation.tokens_of(0);
+  const bool has_stage_words = find_definition(own, "main") != nullptr || std::ranges::any_of(own, is_stage_word);
+  const auto syntax_error = has_stage_words && !text.has_failed
+                                ? find_syntax_error(Parser().parse(text.tokens, unit.language))
+                                : std::nullopt;
+  const bool is_broken = text.has_failed
+                             ? has_stage_words
+                             : find_unmatched_bracket(text.tokens) || is_cut_short(text.tokens) || syntax_error;
   const auto is_included = [&] {
     translation.is_repeatable = false;
     return is_guarded(translation.tokens_of(0)) || !find_includer(translation.path()).empty();
@@ -120,7 +130,9 @@ void settle_without_entry(Translation& translation, const Preprocessed& text, Co
   } else if (!report_text_problems(translation, text, unit)) {
     return;
   } else if (is_broken) {
-    translation.report(unit, {text.tokens.back().origin, "the file ends in the middle of a declaration"});
+    translation.report(unit, is_cut_short(text.tokens)
+                                 ? Problem{text.tokens.back().origin, "the file ends in the middle of a declaration"}
+                                 : *syntax_error);
   } else if (inactive != nullptr && !translation.hints.stage && translation.request.options.recorded.empty()) {
     translation.report(unit, {inactive->origin, left_out, true});
     skip_as_header(unit);

@@ -47,26 +47,27 @@ std::vector<Problem> problems_of(const std::vector<CompilerMessage>& messages, c
 
 void clarify(std::vector<Problem>& problems, const Program& program) {
   const std::vector<const Token*> undeclared = find_undeclared_names(program.symbols);
+  const std::vector<const Token*> lasts = find_unended_lines(program.tree);
   for (Problem& problem : problems) {
     const auto name =
         std::ranges::find_if(undeclared, [&](const Token* token) { return token->origin == problem.origin; });
     const auto earlier = std::ranges::find_if(
         undeclared, [&](const Token* token) { return is_on_line_of(token->origin, problem.origin); });
-    const auto unended = std::ranges::find_if(program.tree.missing_semicolons(), [&](const Token* token) {
-      return token != &program.tree.tokens().back() && !is_on_line_of(token->origin, (token + 1)->origin) &&
-             (is_on_line_of((token + 1)->origin, problem.origin) || is_on_line_of(token->origin, problem.origin));
+    const auto unended = std::ranges::find_if(lasts, [&](const Token* token) {
+      return is_on_line_of((token + 1)->origin, problem.origin) || is_on_line_of(token->origin, problem.origin);
     });
     if (problem.is_warning) {
       continue;
     }
-    const auto recursive = program.symbols.named(trim(std::string_view(problem.message).substr(problem.message.rfind(' ') + 1)));
+    const auto recursive =
+        program.symbols.named(trim(std::string_view(problem.message).substr(problem.message.rfind(' ') + 1)));
     if (contains(problem.message, "Recursion") && !recursive.empty()) {
       const Token& function = *recursive.back()->name;
       problem = {function.origin, fmt::format("'{}' is recursive, which no shader may be", function.text)};
     } else if (name != undeclared.end() || (earlier != undeclared.end() && !contains(problem.message, "undeclared"))) {
       problem = describe_undeclared(**(name != undeclared.end() ? name : earlier), program.symbols);
-    } else if (unended != program.tree.missing_semicolons().end()) {
-      problem = {(*unended)->origin, fmt::format("a semicolon is missing: expected ';' after '{}'", (*unended)->text)};
+    } else if (unended != lasts.end()) {
+      problem = describe_unended(**unended);
     }
   }
 }

@@ -13,6 +13,7 @@
 #include "system/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace shadergauge {
 namespace {
@@ -27,7 +28,9 @@ std::optional<std::string> macro_of_glslang(std::string_view name, const GlslVer
 }
 
 bool knows_extension(std::string_view name, const GlslVersion& version, Stage stage) {
-  return macro_of_glslang(name, version.for_vulkan(), {Rules::vulkan, stage}).has_value();
+  // For ES it takes some that it announces only for the desktop.
+  return macro_of_glslang(name, version.for_vulkan(), {Rules::vulkan, stage}) ||
+         (name.starts_with("GL_NV") && macro_of_glslang(name, {460}, {Rules::vulkan, stage}));
 }
 
 /// An extension that glslang knows, and that is one slip of the finger away. Empty if there is none.
@@ -86,11 +89,11 @@ class GlslCompilation {
         is_ready && uses_vulkan_features(as_vulkan.tokens) && !uses_opengl_features(as_vulkan.tokens);
     const Preprocessed& as_opengl = is_vulkan || !depends_on_dialect_ ? as_vulkan : read(Dialect::opengl);
     const Preprocessed& text = as_opengl.has_failed && !as_vulkan.has_failed ? as_vulkan : as_opengl;
-    unit_ = blank;
+    const CompiledUnit as_it_stands = std::exchange(unit_, blank);
     if (prepare(text)) {
       compile_adapted(text);
     }
-    return unit_;
+    return as_it_stands.status == Status::unsupported && unit_.status != Status::ok ? as_it_stands : unit_;
   }
 
  private:
@@ -177,7 +180,7 @@ class GlslCompilation {
     finish_unit(unit_, keeps_lines ? map.with_lines_mapped(output.spirv) : output.spirv, translation_.request);
   }
 
-  /// Returns whether it is Vulkan's GLSL.
+  /// Returns whether it is valid for Vulkan.
   bool compile_as_it_stands(const Preprocessed& text) {
     const SourceMap map("#version " + version_of(text.version).text(), text.tokens,
                         without_include_extension(text.tokens));
@@ -187,7 +190,7 @@ class GlslCompilation {
     } else if (options_.strict_vulkan) {
       report_errors(problems_of(output.messages, map), Program(text.tokens, Language::glsl));
     }
-    return output.succeeded;
+    return output.succeeded && unit_.status != Status::unsupported;
   }
 
   /// What OpenGL's rules find wrong. A file with no version may get any from its engine, so it is held to the laxest.
@@ -196,7 +199,8 @@ class GlslCompilation {
     version = version.number == 0 ? GlslVersion{460, false, true} : version;
     std::vector<Edit> edits;
     for (const Extension& extension : extensions_of(text.tokens)) {
-      if (std::ranges::count(changes.edits, extension.directive, &Edit::token) > 0 && !macro_of_glslang(extension.name, version, {Rules::opengl, *unit_.stage})) {
+      if (std::ranges::count(changes.edits, extension.directive, &Edit::token) > 0 &&
+          !macro_of_glslang(extension.name, version, {Rules::opengl, *unit_.stage})) {
         edits.push_back({extension.directive});
       }
     }

@@ -5,6 +5,7 @@
 #include "frontend/worker/compile.hpp"
 #include "frontend/worker/glslang.hpp"
 #include "frontend/worker/unit.hpp"
+#include "syntax/mistakes.hpp"
 #include "system/limits.hpp"
 #include "system/text.hpp"
 
@@ -232,7 +233,14 @@ class HlslCompilation {
       unit.stage.reset();
       refuse(unit, Status::unsupported, "a work graph's node is not a stage that the analyzers can compile");
     } else if (!unit.stage) {
-      refuse_unknown_stage(unit);
+      const auto undeclared = find_undeclared_names(reading.program.symbols);
+      const auto mistake = undeclared.empty() ? find_syntax_error(reading.program.tree)
+                                              : describe_undeclared(*undeclared.front(), reading.program.symbols);
+      if (mistake) {  // It may be what hides the stage.
+        translation_.report(unit, *mistake);
+      } else {
+        refuse_unknown_stage(unit);
+      }
     } else {
       unit.wave_size = function->wave_size;
       for (const Problem& problem : function->problems) {

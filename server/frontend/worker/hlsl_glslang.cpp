@@ -60,6 +60,14 @@ Changes changes_for(const HlslJob& job, CompiledUnit& unit) {
     }
   }
   std::erase_if(changes.refusals, [&](const Refusal& refusal) { return unused.holds(refusal.token); });
+  for (const Node* parameter : job.entry.declarator->child(Role::parameters) == nullptr
+                                   ? std::vector<const Node*>()
+                                   : job.entry.declarator->child(Role::parameters)->children()) {
+    if (parameter->kind == NodeKind::parameter && parameter->child(Role::declarator) == nullptr &&
+        parameter->tokens.front() != "void") {
+      changes.refuse(parameter->tokens.front(), "an entry point's parameter that has no name", Fault::fatal);
+    }
+  }
   // glslang would accept a simple miss or hit shader, and emit an empty one.
   if (is_ray_tracing(*unit.stage) || unit.stage == Stage::mesh || unit.stage == Stage::task) {
     changes.refusals = {{job.entry.name, fmt::format("{} shaders", long_name_of(*unit.stage)), Fault::fatal}};
@@ -73,6 +81,9 @@ std::vector<Problem> plain_mistakes(const Program& program) {
   std::vector<Problem> problems;
   for (const Token* name : find_undeclared_names(program.symbols)) {
     problems.push_back(describe_undeclared(*name, program.symbols));
+  }
+  for (const Token* last : find_unended_lines(program.tree)) {
+    problems.push_back(describe_unended(*last));
   }
   return problems;
 }
@@ -94,6 +105,9 @@ void finish(const HlslJob& job, const CompilerOutput& output, const SourceMap& m
     if (job.translation.request.options.method == Method::current && use_remainders(legal)) {
       note_adaptation(unit, "remainder");
     }
+    if (job.translation.request.options.method == Method::current && use_exclusive_scans(legal)) {
+      note_adaptation(unit, "exclusive wave prefix");
+    }
     finish_unit(unit, std::move(legal), job.translation.request);
   } catch (const Error& error) {
     refuse(unit, Status::unsupported, fmt::format("glslang's SPIR-V for this shader is not legal: {}", error.what()));
@@ -108,17 +122,26 @@ void finish(const HlslJob& job, const CompilerOutput& output, const SourceMap& m
 
 void compile_with_glslang(const HlslJob& job, CompiledUnit& unit) {
   const Changes changes = changes_for(job, unit);
-  const std::vector<Refusal>& refusals = changes.refusals;
+  std::vector<Refusal> refusals = changes.refusals;
   const SourceMap map("", job.program.tree.tokens(), changes.edits);
   std::vector<Problem> errors = find_ill_sized_constructors(job.program.symbols, job.program.types);
   CompilerOutput output;
   if (std::ranges::count(refusals, Fault::fatal, &Refusal::fault) == 0) {
     output = glslang_compile(map.text(), {job.setting.has_16bit_types ? Rules::hlsl_with_16bit_types : Rules::hlsl,
                                           *unit.stage, unit.entry});
-    if (!output.succeeded &&
-        is_shaders_own(output.messages.empty() ? nullptr : map.token_of(output.messages.front()), refusals)) {
+    const auto error = std::ranges::find(output.messages, Severity::error, &CompilerMessage::severity);
+    const Token* token = error == output.messages.end() ? nullptr : map.token_of(*error);
+    // What it would miscompile, it may also fail on.
+    const bool is_on_refusal =
+        token != nullptr && std::ranges::any_of(refusals, [&](const Refusal& refusal) {
+          return std::count(std::min(token, refusal.token), std::max(token, refusal.token), ";") == 0;
+        });
+    if (const auto doubt = output.succeeded ? std::nullopt : find_doubt(job.program, job.setting, job.entry, token)) {
+      refusals.insert(refusals.begin(), *doubt);
+    } else if (!output.succeeded && !is_on_refusal && is_shaders_own(token, refusals)) {
       // All that it says after its first error is that it could not go on.
       errors = problems_of(output.messages, map);
+      std::erase_if(errors, [](const Problem& problem) { return problem.is_warning; });
       errors.resize(1, {{}, "glslang failed and gave no reason"});
       clarify(errors, job.program);
     }
