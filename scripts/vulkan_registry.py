@@ -18,11 +18,14 @@ OWN_FEATURES = {
     "robust access": "robustBufferAccess robustBufferAccess2",
     "stages": "meshShader taskShader accelerationStructure pipelineFragmentShadingRate primitiveFragmentShadingRate",
     "wave sizes": "subgroupSizeControl computeFullSubgroups",
-    "fixed state": "dualSrcBlend independentBlend multiviewGeometryShader multiviewTessellationShader multiviewMeshShader",
+    "fixed state": "dualSrcBlend independentBlend multiviewGeometryShader multiviewTessellationShader "
+    "multiviewMeshShader",
     "default point size": "maintenance5",
     "stores": "vertexPipelineStoresAndAtomics fragmentStoresAndAtomics",
-    "layouts": "scalarBlockLayout uniformBufferStandardLayout workgroupMemoryExplicitLayoutScalarBlockLayout maintenance4",
-    "operations": "shaderSubgroupExtendedTypes shaderSubgroupClock shaderDeviceClock shaderZeroInitializeWorkgroupMemory "
+    "layouts": "scalarBlockLayout uniformBufferStandardLayout workgroupMemoryExplicitLayoutScalarBlockLayout "
+    "maintenance4",
+    "operations": "shaderSubgroupExtendedTypes shaderSubgroupClock shaderDeviceClock "
+    "shaderZeroInitializeWorkgroupMemory "
     "shaderSubgroupUniformControlFlow shaderMaximalReconvergence vulkanMemoryModelAvailabilityVisibilityChains "
     "shaderBufferFloat32Atomics shaderSharedFloat32Atomics shaderImageFloat32Atomics shaderRelaxedExtendedInstruction",
 }
@@ -132,7 +135,8 @@ class Registry:
 def rows_of(root: Element) -> Iterator[str]:
     registry = Registry(root)
     define = next(found for found in root.iterfind("types/type") if found.findtext("name") == "VK_HEADER_VERSION")
-    yield f"// Written by `./run registry` from the Vulkan registry, header version {''.join(define.itertext()).split()[-1]}."
+    version = "".join(define.itertext()).split()[-1]
+    yield f"// Written by `./run registry` from the Vulkan registry, header version {version}."
     for name, flags in OWN_FEATURES.items():
         for flag in flags.split():
             yield registry.feature_row(name, flag)

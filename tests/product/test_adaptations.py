@@ -14,7 +14,8 @@ def main(body):
 
 def compute(body, declarations=""):
     return f"""RWStructuredBuffer<float4> F; RWStructuredBuffer<int> I; {declarations}
-[numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) {{ float4 a = F[i], b = F[i + 64]; int k = I[i]; {body}; }}
+[numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) {{
+  float4 a = F[i], b = F[i + 64]; int k = I[i]; {body}; }}
 """
 
 
