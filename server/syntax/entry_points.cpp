@@ -130,7 +130,8 @@ std::optional<Stage> stage_of_signature(const Signature& signature, const Symbol
 int wave_size_of(Tokens arguments) {
   const auto commas = std::ranges::count(arguments, ",", &Token::text);
   const auto size = evaluate_condition(commas == 0 ? arguments : commas == 2 ? arguments.last(1) : Tokens());
-  return size == 32 || size == 64 ? static_cast<int>(*size) : 0;
+  const auto lanes = size.value_or(0);
+  return lanes == 32 || lanes == 64 ? static_cast<int>(lanes) : 0;
 }
 
 void add_problems(HlslFunction& function, const Signature& signature, const Attributes& attributes) {

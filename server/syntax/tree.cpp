@@ -77,15 +77,15 @@ constexpr std::array<std::string_view, 17> grammar_roles{"",
 /// A grammar's numbers for nodes and fields, as ours.
 struct Grammar {
   explicit Grammar(const TSLanguage* of) : language(of) {
-    for (TSSymbol symbol = 0; symbol < ts_language_symbol_count(language); ++symbol) {
+    for (uint32_t symbol = 0; symbol < ts_language_symbol_count(language); ++symbol) {
       const auto known = std::ranges::find_if(grammar_kinds, [&](const auto& kind) {
-        return is_one_of(ts_language_symbol_name(language, symbol), kind.second);
+        return is_one_of(ts_language_symbol_name(language, static_cast<TSSymbol>(symbol)), kind.second);
       });
       kinds.push_back(known == grammar_kinds.end() ? NodeKind::other : known->first);
     }
-    for (TSFieldId field = 1; field <= ts_language_field_count(language); ++field) {
+    for (uint32_t field = 1; field <= ts_language_field_count(language); ++field) {
       const auto known = std::ranges::find_if(grammar_roles, [&](std::string_view names) {
-        return is_one_of(ts_language_field_name_for_id(language, field), names);
+        return is_one_of(ts_language_field_name_for_id(language, static_cast<TSFieldId>(field)), names);
       });
       roles.push_back(known == grammar_roles.end() ? Role::none : static_cast<Role>(known - grammar_roles.begin()));
     }

@@ -203,7 +203,7 @@ class Reflector {
     std::vector<size_t> order(reflection_.bindings.size());
     std::iota(order.begin(), order.end(), 0);
     // OpenGL numbers each kind from 0. Textures keep their numbers, whichever is used first.
-    std::ranges::stable_partition(order, [&](size_t index) {
+    std::stable_partition(order.begin(), order.end(), [&](size_t index) {
       return language == Language::glsl && reflection_.bindings[index].kind == DescriptorKind::combined_image_sampler;
     });
     for (const size_t index : order) {

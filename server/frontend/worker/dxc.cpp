@@ -183,8 +183,11 @@ class Dxc {
   Origin origin_of(const CompilerMessage& message) const {
     const auto file = file_named(message.file, translation_);
     const Tokens tokens = file ? translation_.tokens_of(*file) : Tokens();
-    const Tokens line(std::ranges::equal_range(tokens, static_cast<uint32_t>(message.line), {},
-                                               [](const Token& token) { return token.origin.line; }));
+    const auto start_of = [&](int number) {
+      return std::ranges::lower_bound(tokens, static_cast<uint32_t>(number), {},
+                                      [](const Token& token) { return token.origin.line; });
+    };
+    const Tokens line(start_of(message.line), start_of(message.line + 1));
     if (line.empty()) {
       return {};
     }

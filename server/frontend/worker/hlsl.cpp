@@ -97,9 +97,9 @@ std::optional<std::string> predefined_macro(std::string_view name, const Profile
 struct ParsedText {
   ParsedText(Translation& translation, const Profile& profile)
       : text(translation.preprocess(Language::hlsl, [&](std::string_view name, Tokens) {
-          const auto value = translation.request.options.method == Method::first && translation.dxc.empty()
-                                 ? std::nullopt
-                                 : predefined_macro(name, profile);
+          auto value = translation.request.options.method == Method::first && translation.dxc.empty()
+                           ? std::nullopt
+                           : predefined_macro(name, profile);
           depends_on_profile = depends_on_profile || value || name == "__HLSL_ENABLE_16_BIT";
           return value;
         })) {}

@@ -16,13 +16,14 @@ std::pair<bool, size_t> distance_to(const Token& token, size_t start, std::strin
 
 }  // namespace
 
-SourceMap::SourceMap(std::string head, Tokens tokens, std::vector<Edit> edits) {
+SourceMap::SourceMap(std::string_view head, Tokens tokens, std::vector<Edit> edits) {
   std::ranges::stable_sort(edits, {}, [](const Edit& edit) {
     const auto extent = static_cast<std::ptrdiff_t>(edit.extent);
     return std::tuple(edit.token, edit.placement, edit.placement == Placement::before ? -extent : extent);
   });
   const auto edits_of = [&](const Token* token) {
-    return std::span<const Edit>(std::ranges::equal_range(edits, token, {}, &Edit::token));
+    return std::span<const Edit>(std::ranges::lower_bound(edits, token, {}, &Edit::token),
+                                 std::ranges::upper_bound(edits, token, {}, &Edit::token));
   };
   add_own_lines(head);
   placed_.reserve(tokens.size());

@@ -10,7 +10,7 @@ namespace shadergauge {
 class SourceMap {
  public:
   /// `head` is the first line, such as `#version`.
-  SourceMap(std::string head, Tokens tokens, std::vector<Edit> edits);
+  SourceMap(std::string_view head, Tokens tokens, std::vector<Edit> edits);
 
   const std::string& text() const { return text_; }
   /// The token that a message is about, or null if it has no place or is about a line of ours.
