@@ -82,6 +82,12 @@ ClientCapabilities read_capabilities(const Json& json) {
   capabilities.inlay_hint_refresh = find(json, {"workspace", "inlayHint", "refreshSupport"}) == true;
   capabilities.code_lens_refresh = find(json, {"workspace", "codeLens", "refreshSupport"}) == true;
   capabilities.show_document = find(json, {"window", "showDocument", "support"}) == true;
+  const Json& formats = find(json, {"textDocument", "hover", "contentFormat"});
+  capabilities.markdown_hover =
+      formats.empty() || std::find(formats.begin(), formats.end(), "markdown") != formats.end();
+  capabilities.registers_configuration =
+      find(json, {"workspace", "didChangeConfiguration", "dynamicRegistration"}) == true;
+  capabilities.registers_watches = find(json, {"workspace", "didChangeWatchedFiles", "dynamicRegistration"}) == true;
   return capabilities;
 }
 
@@ -131,6 +137,13 @@ void from_json(const Json& json, RangeParams& params) {
   params = {read_uri(json), read_range(json.at("range"))};
 }
 
+void from_json(const Json& json, CodeActionParams& params) {
+  const Json& only = find(json, {"context", "only"});
+  params = {read_uri(json), only.empty() || std::any_of(only.begin(), only.end(), [](const Json& kind) {
+                              return kind == "quickfix" || kind == "";
+                            })};
+}
+
 void from_json(const Json& json, WatchedFilesParams& params) {
   for (const Json& change : read_array(json.at("changes"))) {
     params.uris.push_back(change.at("uri").get<std::string>());
@@ -164,7 +177,7 @@ void to_json(Json& json, const InlayHint& hint) {
 }
 
 void to_json(Json& json, const Hover& hover) {
-  json["contents"]["kind"] = "markdown";
+  json["contents"]["kind"] = hover.is_plain_text ? "plaintext" : "markdown";
   json["contents"]["value"] = hover.markdown;
   json["range"] = write(hover.range);
 }

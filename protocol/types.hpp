@@ -49,6 +49,7 @@ struct InlayHint {
 struct Hover {
   std::string markdown;
   Range range;
+  bool is_plain_text = false;
 };
 
 struct CodeLens {
@@ -72,6 +73,9 @@ struct ClientCapabilities {
   bool inlay_hint_refresh = false;
   bool code_lens_refresh = false;
   bool show_document = false;
+  bool markdown_hover = true;
+  bool registers_configuration = false;
+  bool registers_watches = false;
 };
 
 struct InitializeParams {
@@ -113,6 +117,11 @@ struct RangeParams {
   Range range;
 };
 
+struct CodeActionParams {
+  std::string uri;
+  bool wants_quick_fixes = true;
+};
+
 struct WatchedFilesParams {
   std::vector<std::string> uris;
 };
@@ -124,6 +133,7 @@ void from_json(const Json& json, DidChangeParams& params);
 void from_json(const Json& json, DocumentParams& params);
 void from_json(const Json& json, PositionParams& params);
 void from_json(const Json& json, RangeParams& params);
+void from_json(const Json& json, CodeActionParams& params);
 void from_json(const Json& json, WatchedFilesParams& params);
 
 void to_json(Json& json, const Location& location);

@@ -58,7 +58,7 @@ void explain_warnings(Session& session, std::vector<FileReport>& reports, Evalua
   std::vector<FileReport*> places;
   for (FileReport& report : reports) {
     if (std::ranges::any_of(report.results, wants_explanation)) {
-      files.push_back({report.path, true});
+      files.push_back({report.path, true, report.given_path});
       places.push_back(&report);
     }
   }
@@ -133,7 +133,7 @@ std::string format_report(const std::string& format, const Run& run, ExitCode ex
          : format == "sarif"    ? sarif_report(run, exit_code)
          : format == "markdown" ? markdown_report(run)
          : format == "csv"      ? csv_report(run)
-         : format == "html"     ? html_report(run)
+         : format == "html"     ? html_report(run, exit_code)
                                 : text_report(run, wants_colour(StandardStream::output));
 }
 
@@ -162,6 +162,9 @@ ExitCode run_check(const Arguments& arguments) {
   Run run{.base = session.working_folder()};
   const ReportsByBaseline groups = by_baseline(reports, arguments.baseline);
   if (!arguments.updates_baseline) {
+    for (const auto& [path, compared] : groups) {
+      run.baselines.push_back(path);
+    }
     run.removed = find_removed(session, groups, coverage_of(arguments, shard));
   } else if (!reports.empty()) {
     record(groups, coverage_of(arguments, shard), run.base);

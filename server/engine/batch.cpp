@@ -48,6 +48,7 @@ class Batch {
     for (; next_ < files_.size() && running_.size() < window; ++next_) {
       EvaluationRequest request = model_;
       request.file.path = files_[next_].path.string();
+      request.file.given_path = files_[next_].given_path.string();
       running_[next_] = evaluate(engine_, std::move(request),
                                  [this, index = next_](FileReport report) { finish(index, std::move(report)); });
     }
@@ -61,7 +62,6 @@ class Batch {
           result.sources.reset();
         }
       }
-      report.dependencies = std::vector<std::string>();
       reports_[index] = std::move(report);
     }
     running_.erase(index);

@@ -27,13 +27,13 @@ std::vector<Target> distinct_targets(const std::vector<Target>& listed) {
 
 class Evaluation {
  public:
-  Evaluation(Engine& engine, EvaluationRequest request, std::function<void(FileReport)> on_report)
+  Evaluation(Engine& engine, EvaluationRequest request, Snapshot snapshot, std::function<void(FileReport)> on_report)
       : engine_(engine),
         request_(std::move(request)),
         on_report_(std::move(on_report)),
-        snapshot_(take_snapshot(engine.project(), request_.file)),
+        snapshot_(std::move(snapshot)),
         targets_(distinct_targets(snapshot_.settings.targets)),
-        report_{.path = request_.file.path, .dependencies = snapshot_.places} {
+        report_{.path = request_.file.path, .given_path = request_.file.given_path, .identity = snapshot_.identity} {
     load_baseline();
     if (snapshot_.sources) {
       compile_variants();
@@ -67,7 +67,6 @@ class Evaluation {
     }
     const LoadedBaseline& loaded = engine_.project().baseline_at(report_.baseline);
     baseline_ = loaded.baseline;
-    report_.dependencies.push_back(report_.baseline.string());
     if (!baseline_) {
       baseline_problem_ = {{report_.baseline.string()}, Severity::error, DiagnosticCode::config, loaded.failure};
     }
@@ -239,7 +238,14 @@ class Evaluation {
 }  // namespace
 
 Subscription evaluate(Engine& engine, EvaluationRequest request, std::function<void(FileReport)> on_report) {
-  return Subscription::owning(std::make_shared<Evaluation>(engine, std::move(request), std::move(on_report)));
+  Snapshot snapshot = take_snapshot(engine.project(), request.file);
+  return evaluate(engine, std::move(request), std::move(snapshot), std::move(on_report));
+}
+
+Subscription evaluate(Engine& engine, EvaluationRequest request, Snapshot snapshot,
+                      std::function<void(FileReport)> on_report) {
+  return Subscription::owning(
+      std::make_shared<Evaluation>(engine, std::move(request), std::move(snapshot), std::move(on_report)));
 }
 
 Subscription request_analysis(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,

@@ -29,6 +29,9 @@ struct EvaluationRequest {
 /// target, and the budgets. The last report is the complete one. Outside a batch, earlier ones come as soon as the
 /// quick targets have answered, with the others pending. Never calls back from inside this call.
 Subscription evaluate(Engine& engine, EvaluationRequest request, std::function<void(FileReport)> on_report);
+/// The same, for a caller that has taken the request's snapshot.
+Subscription evaluate(Engine& engine, EvaluationRequest request, Snapshot snapshot,
+                      std::function<void(FileReport)> on_report);
 
 /// Asks a result's analyzer for more than figures.
 Subscription request_analysis(Engine& engine, const Result& result, Detail detail, Urgency urgency, Pace pace,

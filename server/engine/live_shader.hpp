@@ -6,9 +6,8 @@
 namespace shadergauge {
 
 enum class Trigger {
-  saved,      ///< Opened or saved. No wait, and its results are the ones that later edits are compared with.
   edited,     ///< Waits for more typing.
-  refreshed,  ///< Something else changed under unsaved text. No wait.
+  refreshed,  ///< It was opened or saved, or something around it has changed. No wait.
 };
 
 /// Keeps one shader's results in step with its text: the debounce, and "the newest edit wins".
@@ -21,12 +20,7 @@ class LiveShader {
     std::function<Subscription(Trigger, OnReport)> evaluate;
     /// A report on the newest text. None comes for text that has changed since.
     OnReport on_current;
-    /// A report on the text as it was saved. It comes before `on_current`, or without it if typing has gone on.
-    std::function<void(const FileReport&)> on_saved;
   };
-
-  /// How long the evaluation of saved text may go on after an edit, for the sake of its budget warnings.
-  static constexpr Duration saved_text_time = std::chrono::milliseconds(700);
 
   LiveShader(Clock& clock, Callbacks callbacks) : clock_(clock), callbacks_(std::move(callbacks)) {}
 
@@ -45,8 +39,6 @@ class LiveShader {
   bool is_current_ = false;
   Subscription wait_timer_;
   Subscription evaluation_;
-  Subscription saved_evaluation_;
-  Subscription saved_timer_;
 };
 
 }  // namespace shadergauge

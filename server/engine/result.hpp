@@ -57,10 +57,11 @@ std::vector<Diagnostic> diagnostics_of(const Result& result);
 
 struct FileReport {
   std::string path;
-  std::vector<Result> results;            ///< By variant, then entry point, then target.
-  std::vector<std::string> dependencies;  ///< The files whose change, coming or going could change the results.
-  std::vector<std::string> variants;      ///< All that are configured, whichever were evaluated.
-  fs::path baseline;                      ///< Empty if there is none.
+  std::string given_path;
+  std::string identity;               ///< Of its snapshot.
+  std::vector<Result> results;        ///< By variant, then entry point, then target.
+  std::vector<std::string> variants;  ///< All that are configured, whichever were evaluated.
+  fs::path baseline;                  ///< Empty if there is none.
   bool is_foreign = false;
   std::string includer;
 

@@ -70,6 +70,10 @@ std::optional<Diagnostic> echo_of(const Diagnostic& diagnostic, const Result& re
                     {{diagnostic.location, diagnostic.message}}};
 }
 
+std::string cost_message(const Result& result) {
+  return fmt::format("{} ({})", summarize(result.metrics(), result.register_word()), result.tag());
+}
+
 class Collector {
  public:
   Collector(const Workspace& workspace, const std::string& path)
@@ -84,8 +88,53 @@ class Collector {
     }
   }
 
-  void add(const ShaderView& view, const Result& result) {
-    const std::vector<Diagnostic> due = view.due_diagnostics(result, workspace_.settings().budget_warnings);
+  void add(const ShaderView& view) {
+    constexpr size_t most_variants = 3;
+    const std::vector<Result>& results = view.report().results;
+    if (view.report().variants.size() <= most_variants) {
+      for (const Result& result : results) {
+        add(result, view.due_diagnostics(result, workspace_.settings().budget_warnings), {});
+      }
+      return;
+    }
+    std::map<ResultKey, std::vector<const Result*>> groups;
+    for (const Result& result : results) {
+      ResultKey key = result.key();
+      key.variant = result.has_figures() ? "" : key.variant;
+      groups[key].push_back(&result);
+    }
+    for (auto& [key, group] : groups) {
+      add_worst(view, std::move(group));
+    }
+  }
+
+  /// One variant speaks for the rest, which are its related places.
+  void add_worst(const ShaderView& view, std::vector<const Result*> group) {
+    std::ranges::stable_sort(
+        group, [](const Result* left, const Result* right) { return is_costlier(left->metrics(), right->metrics()); });
+    std::vector<Diagnostic> due;
+    std::vector<RelatedLocation> costs;
+    for (const Result* result : group) {
+      std::set<DiagnosticCode> earlier;
+      std::ranges::transform(due, std::inserter(earlier, earlier.end()), &Diagnostic::code);
+      for (Diagnostic& diagnostic : view.due_diagnostics(*result, workspace_.settings().budget_warnings)) {
+        const bool is_judgement =
+            diagnostic.code == DiagnosticCode::budget || diagnostic.code == DiagnosticCode::regression;
+        if (is_judgement && earlier.contains(diagnostic.code)) {
+          std::ranges::find(due, diagnostic.code, &Diagnostic::code)
+              ->related.push_back({diagnostic.location, diagnostic.message});
+        } else {
+          due.push_back(std::move(diagnostic));
+        }
+      }
+      if (result != group.front()) {
+        costs.push_back({result->at, cost_message(*result)});
+      }
+    }
+    add(*group.front(), due, costs);
+  }
+
+  void add(const Result& result, const std::vector<Diagnostic>& due, const std::vector<RelatedLocation>& costs) {
     for (const Diagnostic& diagnostic : due) {
       if (diagnostic.code == DiagnosticCode::analyzer && result.analysis.tool_is_missing &&
           !seen_.insert(diagnostic.message).second) {
@@ -96,10 +145,10 @@ class Collector {
         add(*echo);
       }
     }
-    if (result.has_figures() && result.at.file == path_ && workspace_.settings().cost_diagnostics) {
-      const std::string message =
-          fmt::format("{} ({})", summarize(result.metrics(), result.register_word()), result.tag());
-      diagnostics.push_back(converter_.convert({result.at, Severity::information, DiagnosticCode::cost, message}));
+    if (result.has_figures() && result.at.file == path_ && workspace_.settings().cost_diagnostics &&
+        open_document(workspace_, path_) != nullptr) {
+      diagnostics.push_back(
+          converter_.convert({result.at, Severity::information, DiagnosticCode::cost, cost_message(result), costs}));
       diagnostics.back().data = shared_result_json(result, due, workspace_.root());
     }
   }
@@ -131,16 +180,14 @@ std::optional<std::vector<protocol::Diagnostic>> diagnostics_for(const Workspace
     return std::move(collector.diagnostics);
   }
   for (const TrackedShader* shader : workspace.shaders_for(path)) {
-    if (!shader->live->is_current() && shader->reported_files.contains(path)) {
+    if (!shader->is_current() && shader->reported_files.contains(path)) {
       return std::nullopt;
     }
     // A shader that is open speaks for itself, whatever includes it.
-    if (shader->path == path && !shader->live->is_current()) {
+    if (shader->path == path && !shader->is_current()) {
       return std::nullopt;
     }
-    for (const Result& result : shader->view.report().results) {
-      collector.add(shader->view, result);
-    }
+    collector.add(shader->view);
   }
   return std::move(collector.diagnostics);
 }

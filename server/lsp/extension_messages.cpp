@@ -4,6 +4,7 @@
 
 #include "lsp/views.hpp"
 #include "protocol/uri.hpp"
+#include "report/annotated_source.hpp"
 #include "report/json_report.hpp"
 
 namespace shadergauge {
@@ -43,14 +44,15 @@ Json results_json(const Workspace& workspace, const Document& document) {
     return json;
   }
   const ShaderView& view = document.shader->view;
-  for (const ShownEntry& entry : view.entries()) {
+  for (const ShownEntry& entry : shader_shown_in(workspace, document)->view.entries()) {
     for (const Shown* shown : entry.worst_by_target) {
       const Result& result = shown->result;
       json["entries"].push_back({{"entry", result.entry},
-                                 {"line", result.at.line - 1},
+                                 {"line", line_in(document, result)},
                                  {"target", result.target.name()},
                                  {"variant", result.variant},
-                                 {"label", hint_label(*shown, entry.all.size() == 1)},
+                                 {"isWorst", shown == entry.worst()},
+                                 {"label", name_in(document, result) + hint_label(*shown, entry.all.size() == 1)},
                                  {"overBudget", result.is_over_budget()},
                                  {"outOfDate", shown->is_out_of_date}});
     }
@@ -68,9 +70,11 @@ Json results_json(const Workspace& workspace, const Document& document) {
 Json pressure_json(const Workspace& workspace, const Document& document) {
   std::map<int, Json> lines;
   int peak = 0;
+  HeatScale scale;
   for (const Result* result : explained_results(workspace, document)) {
     const Pressure& pressure = result->explanation->pressure;
     const auto file = result->explanation->index_of(document.path);
+    scale = pressure.peak_registers >= peak ? heat_scale(*result) : scale;
     peak = std::max(peak, pressure.peak_registers);
     for (const LinePressure& line : pressure.lines) {
       if (line.at.file == file &&
@@ -83,7 +87,11 @@ Json pressure_json(const Workspace& workspace, const Document& document) {
       }
     }
   }
-  Json json{{"version", document.version}, {"peakRegisters", peak}, {"lines", Json::array()}};
+  Json json{{"version", document.version},
+            {"peakRegisters", peak},
+            {"fullScale", scale.registers},
+            {"fullScaleMeaning", scale.meaning},
+            {"lines", Json::array()}};
   for (auto& [number, line] : lines) {
     json["lines"].push_back(std::move(line));
   }

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "lsp/views.hpp"
-#include "lsp/workspace_check.hpp"
 #include "protocol/uri.hpp"
 #include "report/code_text.hpp"
 #include "report/json_report.hpp"
@@ -53,13 +52,33 @@ Extensions::Extensions(protocol::Connection& connection, Workspace& workspace)
   });
   handle<CheckParams>(connection, "shadergauge/check", [this](CheckParams params, ReplyOnce& reply) {
     params.paths = params.paths.empty() ? folders_ : params.paths;
-    check_workspace(connection_, workspace_, params, reply);
+    if (params.paths.empty()) {
+      throw Error("no folder is open, so there is nothing to check");
+    }
+    cancel_check(check_, nullptr);
+    check_ = check_workspace(connection_, workspace_, params, reply);
+  });
+  connection.on_notification("window/workDoneProgress/cancel",
+                             [this](const Json& params) { cancel_check(check_, &params.at("token")); });
+  connection.on_notification("workspace/didChangeWorkspaceFolders", [this](const Json& params) {
+    const auto folder_of = [](const Json& folder) {
+      return real_path(protocol::path_of_uri(folder.at("uri").get<std::string>()).value_or(""));
+    };
+    for (const Json& folder : params.at("event").at("removed")) {
+      std::erase(folders_, folder_of(folder));
+    }
+    for (const Json& folder : params.at("event").at("added")) {
+      if (protocol::path_of_uri(folder.at("uri").get<std::string>())) {
+        folders_.push_back(folder_of(folder));
+      }
+    }
+    workspace_.drop_findings_outside(folders_);
   });
 }
 
 void Extensions::set_client(const protocol::ClientCapabilities& client, std::vector<fs::path> folders) {
   client_ = client;
-  folders_ = folders.empty() ? std::vector{workspace_.root()} : std::move(folders);
+  folders_ = std::move(folders);
 }
 
 const Document& Extensions::document_of(const std::string& uri) const {
@@ -82,6 +101,7 @@ std::vector<protocol::CodeLens> Extensions::lenses_for(const Document& document)
       lenses.push_back(
           {entry_range(document, result), title, command, std::make_shared<const Json>(std::move(argument))});
     };
+    add(entry.worst()->result, brief_label(*entry.worst()), show_disassembly_command);
     for (const Shown* shown : entry.worst_by_target) {
       if (shown->result.target.analyzer->has_disassembly) {
         add(shown->result, fmt::format("Disassembly ({})", shown->result.tag()), show_disassembly_command);

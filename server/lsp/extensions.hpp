@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lsp/extension_messages.hpp"
+#include "lsp/workspace_check.hpp"
 #include "protocol/connection.hpp"
 #include "system/scratch.hpp"
 
@@ -34,6 +34,7 @@ class Extensions {
   Workspace& workspace_;
   protocol::ClientCapabilities client_;
   std::vector<fs::path> folders_;
+  std::weak_ptr<WorkspaceCheck> check_;
   std::unique_ptr<ScratchFolder> mirror_folder_;
   std::map<fs::path, Mirror> mirrors_;
 };

@@ -2,6 +2,8 @@
 
 #include "cost/wording.hpp"
 #include "lsp/views.hpp"
+#include "report/table.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
 namespace {
@@ -12,13 +14,17 @@ void add_pressure_labels(const Result& result, const Document& document, std::ma
   const Pressure& pressure = explanation.pressure;
   const std::string& word = result.register_word();
   const auto file = explanation.index_of(document.path);
+  constexpr int least_peak = 16;  // No GPU loses a wave to fewer.
+  if (pressure.peak_registers < least_peak && result.findings.empty()) {
+    return;
+  }
   const auto add = [&](const SourceLine& at, const std::string& label) {
     if (at.file == file && at.line > 0) {
       labels[at.line] += (labels[at.line].empty() ? "" : " · ") + label;
     }
   };
   if (pressure.peak_at.file == file) {
-    add(pressure.peak_at, "▲ " + explanation.describe_peak(word, document.path));
+    add(pressure.peak_at, "▲ " + replace_all(explanation.describe_peak(word, document.path), "`", ""));
   } else if (result.at.file == document.path) {
     add({0, result.at.line}, fmt::format("▲ peak in {}", explanation.describe_line(pressure.peak_at, document.path)));
   }
@@ -37,6 +43,34 @@ void add_pressure_labels(const Result& result, const Document& document, std::ma
 
 }  // namespace
 
+int line_in(const Document& document, const Result& result) {
+  return result.at.file == document.path ? result.at.line - 1 : 0;
+}
+
+std::string name_in(const Document& document, const Result& result) {
+  return result.at.file == document.path
+             ? ""
+             : printable(fmt::format("{} {}: ", fs::path(result.at.file).filename().string(), result.entry));
+}
+
+std::string brief_label(const Shown& shown) {
+  const Result& result = shown.result;
+  const Metrics& metrics = result.metrics();
+  std::vector<std::string> parts;
+  if (const auto registers = metrics[Metric::registers]) {
+    parts.push_back(describe_amount(Metric::registers, *registers, result.register_word()));
+  }
+  if (metrics[Metric::waves]) {
+    parts.push_back(figure_cell(metrics, Metric::waves) + " waves");
+  }
+  const auto broken =
+      std::ranges::find_if(result.findings, [](const BudgetFinding& finding) { return finding.value.has_value(); });
+  if (broken != result.findings.end()) {
+    parts.push_back(fmt::format("⚠ budget: {} {}", broken->rule.key(), format_number(broken->rule.limit.value_or(0))));
+  }
+  return fmt::format("{}: {}{}", result.tag(), join(parts, " · "), shown.is_out_of_date ? " · out of date" : "");
+}
+
 std::string hint_label(const Shown& shown, bool is_only_result) {
   const Result& result = shown.result;
   const std::string plain = summarize(result.metrics(), result.register_word());
@@ -45,6 +79,19 @@ std::string hint_label(const Shown& shown, bool is_only_result) {
     label += fmt::format(" ({})", result.tag());
   }
   return shown.is_out_of_date ? label + " · out of date" : label;
+}
+
+const TrackedShader* shader_shown_in(const Workspace& workspace, const Document& document) {
+  if (!document.shader || !document.shader->is_header()) {
+    return document.shader.get();
+  }
+  const auto shaders = workspace.shaders_for(document.path);
+  const auto through = std::ranges::find_if(shaders, [&](const TrackedShader* shader) {
+    const std::vector<ShownEntry> entries = shader->view.entries();
+    return shader->path != document.path && !entries.empty() &&
+           entries.front().first().sources->find(document.path) != nullptr;
+  });
+  return through == shaders.end() ? document.shader.get() : *through;
 }
 
 std::vector<const Result*> explained_results(const Workspace& workspace, const Document& document) {
@@ -65,14 +112,16 @@ std::vector<const Result*> explained_results(const Workspace& workspace, const D
 
 std::vector<protocol::InlayHint> hints_for(const Workspace& workspace, const Document& document) {
   std::vector<protocol::InlayHint> hints;
-  if (!document.shader) {
+  const TrackedShader* shader = shader_shown_in(workspace, document);
+  if (shader == nullptr) {
     return hints;
   }
   for (const ShownEntry& entry :
-       workspace.settings().inlay_hints ? document.shader->view.entries() : std::vector<ShownEntry>()) {
+       workspace.settings().inlay_hints ? shader->view.entries() : std::vector<ShownEntry>()) {
     for (const Shown* shown : entry.worst_by_target) {
       const Result& result = shown->result;
-      hints.push_back({document.text.end_of_line(result.at.line - 1), hint_label(*shown, entry.all.size() == 1),
+      hints.push_back({document.text.end_of_line(line_in(document, result)),
+                       name_in(document, result) + hint_label(*shown, entry.all.size() == 1),
                        fmt::format("{} by {}", result.target.name(), result.analysis.compiler)});
     }
   }

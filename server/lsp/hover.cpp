@@ -11,49 +11,33 @@ namespace {
 constexpr size_t most_columns = 4;
 constexpr size_t most_bindings = 12;
 
-Table transposed(const Table& table) {
-  Table turned{{table.columns.front()}};
-  for (const Table::Row& row : table.rows) {
-    turned.columns.push_back({row.cells.front(), true});
-  }
-  for (size_t column = 1; column < table.columns.size(); ++column) {
-    turned.rows.push_back({{table.columns[column].heading}});
-    for (const Table::Row& row : table.rows) {
-      turned.rows.back().cells.push_back(row.cells[column]);
-    }
-  }
-  return turned;
-}
-
+/// A column for each result, in figures that are not all zero. Of many variants only the worst on each target has one.
 Table table_of(const ShownEntry& entry) {
-  const auto all = [&](const auto& test) {
-    return std::ranges::all_of(entry.all, [&](const Shown* shown) { return test(shown->result); });
-  };
+  const std::vector<const Shown*>& columns = entry.all.size() <= most_columns ? entry.all : entry.worst_by_target;
   const std::string& word = entry.first().register_word();
-  const bool is_one_word = all([&](const Result& result) { return result.register_word() == word; });
+  const bool is_one_word =
+      std::ranges::all_of(columns, [&](const Shown* shown) { return shown->result.register_word() == word; });
   Table table{{{""}}};
-  for (const Shown* shown : entry.all) {
-    const Result& result = shown->result;
-    table.rows.push_back({{result.target.name() + (result.variant == Variant().name ? "" : " " + result.variant) +
-                           (shown->is_out_of_date ? " (out of date)" : "")}});
+  for (const Shown* shown : columns) {
+    table.columns.push_back({shown->result.tag() + (shown->is_out_of_date ? " (out of date)" : ""), true});
   }
-  for (const Metric metric : all_metrics()) {
-    if (metric == Metric::max_waves || all([&](const Result& result) { return !result.metrics()[metric]; })) {
-      continue;
+  std::vector<Metric> metrics(all_metrics().begin(), all_metrics().end());
+  std::stable_partition(metrics.begin(), metrics.end(),
+                        [](Metric metric) { return metric == Metric::registers || metric == Metric::waves; });
+  for (const Metric metric : metrics) {
+    Table::Row row{{label_of(metric, is_one_word ? word : "registers")}};
+    bool matters = false;
+    for (const Shown* shown : columns) {
+      const Result& result = shown->result;
+      row.cells.push_back((result.metrics()[metric] ? figure_cell(result.metrics(), metric) : "–") +
+                          budget_remark(result, metric));
+      matters = matters || result.metrics()[metric] > 0;
     }
-    table.columns.push_back({label_of(metric, is_one_word ? word : "registers"), true});
-    for (size_t index = 0; index < entry.all.size(); ++index) {
-      const Result& result = entry.all[index]->result;
-      std::string cell = result.metrics()[metric] ? figure_cell(result.metrics(), metric) : "–";
-      for (const BudgetRule& rule : result.budget) {
-        cell += rule.metric == metric
-                    ? fmt::format(" ({} {})", rule.is_floor ? "at least" : "budget", format_value(metric, *rule.limit))
-                    : "";
-      }
-      table.rows[index].cells.push_back(std::move(cell));
+    if (matters && metric != Metric::max_waves) {
+      table.rows.push_back(std::move(row));
     }
   }
-  return entry.all.size() <= most_columns ? transposed(table) : table;
+  return table;
 }
 
 std::string instruction_mix(const Analysis& analysis) {
@@ -84,7 +68,8 @@ std::vector<std::string> remarks_on(const Result& result) {
   if (const std::string occupancy = describe_occupancy(result.metrics(), result.register_word()); !occupancy.empty()) {
     remarks.push_back(occupancy + ".");
   }
-  if (const auto& explanation = result.explanation) {
+  if (const auto& explanation = result.explanation;
+      explanation && explanation->sources->digest == result.sources->digest) {
     remarks.push_back(
         explanation->is_available()
             ? fmt::format("Peak at {}: {}.",
@@ -140,8 +125,13 @@ std::string describe_interface(const Module& module) {
 
 std::string entry_markdown(const ShownEntry& entry, const FileReport& report) {
   const Result& first = entry.first();
-  std::string text = fmt::format("**{}** · {} shader\n\n{}\n", escape_markdown(first.entry), long_name_of(*first.stage),
-                                 markdown_table(table_of(entry)));
+  // A table in a block of code is aligned in every editor, and needs no escapes.
+  std::string text = fmt::format("**{}** · {} shader · {}\n\n```text\n{}```\n\n", escape_markdown(first.entry),
+                                 long_name_of(*first.stage), escape_markdown(brief_label(*entry.worst())),
+                                 aligned_text(table_of(entry), false));
+  if (entry.all.size() > std::max(most_columns, entry.worst_by_target.size())) {
+    text += fmt::format("The worst of {} on each target.\n\n", counted(report.variants.size(), "variant"));
+  }
   bool needs_caution = false;
   for (const Shown* shown : entry.worst_by_target) {
     const Result& result = shown->result;
@@ -183,8 +173,26 @@ std::optional<protocol::Hover> line_hover(const Workspace& workspace, const Docu
 
 }  // namespace
 
+std::string without_markup(std::string_view markdown) {
+  std::string text;
+  bool is_code = false;
+  for (const std::string_view line : split_lines(markdown)) {
+    if (line.starts_with("```")) {
+      is_code = !is_code;
+      continue;
+    }
+    for (size_t at = 0; at < line.size(); ++at) {
+      if (is_code || (line[at] != '*' && line[at] != '`')) {
+        text += line[!is_code && line[at] == '\\' && at + 1 < line.size() ? ++at : at];
+      }
+    }
+    text += '\n';
+  }
+  return text;
+}
+
 protocol::Range entry_range(const Document& document, const Result& result) {
-  const int line = result.at.line - 1;
+  const int line = line_in(document, result);
   const std::string_view text = document.text.line(line);
   for (size_t at = text.find(result.entry); at != std::string_view::npos; at = text.find(result.entry, at + 1)) {
     const bool starts_word = at == 0 || !is_identifier_character(text[at - 1]);

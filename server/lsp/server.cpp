@@ -28,7 +28,8 @@ class Server {
         output_(loop_, 1),
         workspace_(engine_, flags.shader,
                    {[this](const std::string& path) { push_soon(stale_diagnostics_, path); },
-                    [this](const std::string& path) { push_soon(stale_figures_, path); }}),
+                    [this](const std::string& path) { push_soon(stale_figures_, path); },
+                    [this](const std::string& message) { warn("shadergauge: " + message); }}),
         connection_([this](std::string_view bytes) { write(bytes); }, [this](int status) { exit(status); }),
         extensions_(connection_, workspace_),
         initial_settings_(flags.settings) {
@@ -88,11 +89,13 @@ class Server {
       apply_settings(Json());
     });
     connection_.on_request("shutdown", [](const Json&, ReplyOnce& reply) { reply.send(nullptr); });
-    connection_.on_notification("initialized", [this](const Json&) { pull_settings(); });
+    connection_.on_notification("initialized", [this](const Json&) {
+      register_interests();
+      pull_settings();
+    });
     connection_.on_notification("workspace/didChangeConfiguration", [this](const Json& params) {
-      const bool holds_settings =
-          params.contains("settings") && params["settings"].is_object() && !params["settings"].empty();
-      holds_settings ? apply_settings(params["settings"]) : pull_settings();
+      params.contains("settings") && holds_our_settings(params["settings"]) ? apply_settings(params["settings"])
+                                                                            : pull_settings();
     });
   }
 
@@ -130,15 +133,19 @@ class Server {
       return Json(hints);
     });
     on_view<PositionParams>("textDocument/hover", [this](const Document& document, const PositionParams& params) {
-      const auto hover = hover_for(workspace_, document, params.position);
+      auto hover = hover_for(workspace_, document, params.position);
+      if (hover && !client_.markdown_hover) {
+        hover = {without_markup(hover->markdown), hover->range, true};
+      }
       return hover ? Json(*hover) : Json();
     });
     on_view<PositionParams>("textDocument/definition", [this](const Document& document, const PositionParams& params) {
       const auto location = definition_for(workspace_, document, params.position);
       return location ? Json(*location) : Json();
     });
-    on_view<RangeParams>("textDocument/codeAction",
-                         [](const Document& document, const RangeParams&) { return Json(code_actions_for(document)); });
+    on_view<CodeActionParams>("textDocument/codeAction", [](const Document& document, const CodeActionParams& params) {
+      return params.wants_quick_fixes ? Json(code_actions_for(document)) : Json::array();
+    });
     on_view<DocumentParams>("textDocument/codeLens", [this](const Document& document, const DocumentParams&) {
       return Json(extensions_.lenses_for(document));
     });
@@ -166,16 +173,33 @@ class Server {
     for (const char* provider : {"hoverProvider", "inlayHintProvider", "definitionProvider", "codeActionProvider"}) {
       capabilities[provider] = true;
     }
+    capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
     capabilities["codeLensProvider"]["resolveProvider"] = false;
     capabilities["executeCommandProvider"]["commands"] = {show_disassembly_command, show_ir_command};
     return {{"capabilities", capabilities},
             {"serverInfo", {{"name", "shadergauge"}, {"version", SHADERGAUGE_VERSION}}}};
   }
 
+  void register_interests() {
+    Json registrations = Json::array();
+    if (client_.registers_configuration) {
+      registrations.push_back({{"id", "settings"}, {"method", "workspace/didChangeConfiguration"}});
+    }
+    if (client_.registers_watches) {  // They see what ours cannot, as on a network drive.
+      Json& watches =
+          registrations.emplace_back(Json{{"id", "watches"}, {"method", "workspace/didChangeWatchedFiles"}});
+      watches["registerOptions"]["watchers"][0]["globPattern"] = "**/{shadergauge.toml,*.glsl,*.hlsl,*.hlsli,*.h}";
+    }
+    if (!registrations.empty()) {
+      connection_.request("client/registerCapability", {{"registrations", registrations}});
+    }
+  }
+
   void pull_settings() {
     if (client_.configuration) {
       Json params;
       params["items"][0]["section"] = "shadergauge";
+      params["items"][0]["scopeUri"] = protocol::uri_of_path(workspace_.root().string());
       connection_.request("workspace/configuration", params,
                           [this](const Json& sections) { apply_settings(sections.at(0)); });
     }

@@ -79,6 +79,13 @@ Readers readers_for(ServerSettings& settings) {
 
 }  // namespace
 
+bool holds_our_settings(const Json& json) {
+  // Some editors send every server's section, and each of those is an object.
+  return json.is_object() &&
+         (json.contains("shadergauge") ||
+          std::any_of(json.begin(), json.end(), [](const Json& value) { return !value.is_object(); }));
+}
+
 void read_settings(const Json& json, ServerSettings& settings, std::vector<std::string>& problems) {
   const Json& section = json.contains("shadergauge") ? json["shadergauge"] : json;
   if (!section.is_object()) {

@@ -28,5 +28,7 @@ struct ServerSettings {
 /// Reads an object of settings, bare or under the key "shadergauge". Null and empty values leave a setting as it is.
 /// So does a wrong one, which adds a sentence to `problems`.
 void read_settings(const protocol::Json& json, ServerSettings& settings, std::vector<std::string>& problems);
+/// False for a push that has only the sections of other servers.
+bool holds_our_settings(const protocol::Json& json);
 
 }  // namespace shadergauge

@@ -3,18 +3,9 @@
 namespace shadergauge {
 namespace {
 
-constexpr const char* regression_warning = "regression";
-
-/// A budget's warning goes by its rule's key.
-std::set<std::string> warnings_of(const Result& result) {
-  std::set<std::string> warnings;
-  if (result.stands(Standing::regressed)) {
-    warnings.insert(regression_warning);
-  }
-  for (const BudgetFinding& finding : result.findings) {
-    warnings.insert(finding.rule.key());
-  }
-  return warnings;
+bool is_worse(const Result& left, const Result& right) {
+  return left.is_over_budget() != right.is_over_budget() ? left.is_over_budget()
+                                                         : is_costlier(left.metrics(), right.metrics());
 }
 
 std::shared_ptr<const Explanation> shifted(const Explanation& original, int file, const protocol::LineShift& shift) {
@@ -39,9 +30,14 @@ std::shared_ptr<const Explanation> shifted(const Explanation& original, int file
 
 }  // namespace
 
+const Shown* ShownEntry::worst() const {
+  return *std::ranges::min_element(
+      worst_by_target, [](const Shown* left, const Shown* right) { return is_worse(left->result, right->result); });
+}
+
 const Result* ShownEntry::explained() const {
   for (const Shown* shown : worst_by_target) {
-    if (shown->result.target.analyzer->has_line_information) {
+    if (shown->result.target.analyzer->has_line_information && !shown->is_out_of_date) {
       return &shown->result;
     }
   }
@@ -49,11 +45,19 @@ const Result* ShownEntry::explained() const {
 }
 
 void ShaderView::accept_saved(const FileReport& report) {
-  for (const Result& result : report.results) {
-    if (result.has_figures()) {
-      saved_[result.key()] = result.metrics();
-    }
-    raised_[result.key()].merge(warnings_of(result));
+  saved_ = report;
+  compare_with_saved();
+}
+
+const Result* ShaderView::saved_result(const Result& result) const {
+  const auto found = std::ranges::find(saved_.results, result.key(), &Result::key);
+  return found == saved_.results.end() ? nullptr : &*found;
+}
+
+void ShaderView::compare_with_saved() {
+  for (Shown& shown : shown_) {
+    const Result* saved = saved_result(shown.result);
+    shown.saved = saved != nullptr && saved->has_figures() ? std::optional(saved->metrics()) : std::nullopt;
   }
 }
 
@@ -89,16 +93,14 @@ void ShaderView::accept(FileReport report) {
       }
       continue;
     }
-    const auto saved = saved_.find(result.key());
-    shown_.push_back({result, false, saved == saved_.end() ? std::nullopt : std::optional(saved->second)});
+    shown_.push_back({result});
     // Until the new pressure comes, a few milliseconds from now, the old marks stay where the edits moved them.
     shown_.back().result.explanation = old ? old.mapped().result.explanation : nullptr;
-    std::erase_if(raised_[result.key()],
-                  [broken = warnings_of(result)](const std::string& warning) { return !broken.contains(warning); });
   }
   for (auto& [key, old] : previous) {
     keep_if_wanted(old);
   }
+  compare_with_saved();
 }
 
 void ShaderView::set_explanation(const ResultKey& result_key, const std::shared_ptr<const Explanation>& explanation) {
@@ -138,7 +140,7 @@ std::vector<ShownEntry> ShaderView::entries() const {
                                          [](const Shown* other) { return other->result.target; });
     if (worst == entry.worst_by_target.end()) {
       entry.worst_by_target.push_back(&shown);
-    } else if (is_costlier(result.metrics(), (*worst)->result.metrics())) {
+    } else if (is_worse(result, (*worst)->result)) {
       *worst = &shown;
     }
   }
@@ -147,17 +149,19 @@ std::vector<ShownEntry> ShaderView::entries() const {
 
 std::vector<Diagnostic> ShaderView::due_diagnostics(const Result& result, BudgetWarnings mode) const {
   std::vector<Diagnostic> diagnostics = result.problems;
-  const auto raised = raised_.find(result.key());
-  const auto is_due = [&](const std::string& warning) {
-    return mode == BudgetWarnings::live ||
-           (mode == BudgetWarnings::on_save && raised != raised_.end() && raised->second.contains(warning));
-  };
+  const Result* judged = mode == BudgetWarnings::live      ? &result
+                         : mode == BudgetWarnings::on_save ? saved_result(result)
+                                                           : nullptr;
+  if (judged == nullptr) {
+    return diagnostics;
+  }
   for (const BudgetFinding& finding : result.findings) {
-    if (is_due(finding.rule.key())) {
+    if (std::ranges::any_of(judged->findings,
+                            [&](const BudgetFinding& other) { return other.rule.key() == finding.rule.key(); })) {
       diagnostics.push_back(budget_diagnostic(result, finding));
     }
   }
-  if (result.stands(Standing::regressed) && is_due(regression_warning)) {
+  if (result.stands(Standing::regressed) && judged->stands(Standing::regressed)) {
     diagnostics.push_back(regression_diagnostic(result));
   }
   return diagnostics;

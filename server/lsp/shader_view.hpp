@@ -12,7 +12,7 @@ namespace shadergauge {
 struct Shown {
   Result result;
   bool is_out_of_date = false;   ///< The text no longer compiles, or this target has not caught up with it.
-  std::optional<Metrics> saved;  ///< At the last save.
+  std::optional<Metrics> saved;  ///< Of the text on the disk.
 };
 
 /// One entry point, on every target and in every variant.
@@ -21,15 +21,21 @@ struct ShownEntry {
   std::vector<const Shown*> worst_by_target;
 
   const Result& first() const { return all.front()->result; }
+  /// Of all targets. A broken budget comes first.
+  const Shown* worst() const;
   /// The result whose pressure is shown, or null if no target has line information.
   const Result* explained() const;
 };
 
 /// What an editor shows of one shader. It outlives each report: figures stay while the text is broken, marks move with
-/// the text, and a budget warning waits for a save.
+/// the text, and a budget warning waits until the text on the disk deserves it too.
 class ShaderView {
  public:
+  /// A report on the text on the disk.
   void accept_saved(const FileReport& report);
+  /// That report stands only until the next.
+  void doubt_saved() { saved_.identity.clear(); }
+  bool has_saved(const std::string& identity) const { return saved_.identity == identity && saved_.is_complete(); }
   void accept(FileReport report);
   void set_explanation(const ResultKey& result_key, const std::shared_ptr<const Explanation>& explanation);
   /// Moves what is shown in a file along with an edit to it.
@@ -42,12 +48,12 @@ class ShaderView {
 
  private:
   bool keeps(const Shown& shown) const;
+  const Result* saved_result(const Result& result) const;
+  void compare_with_saved();
 
   FileReport report_;
   std::vector<Shown> shown_;
-  std::map<ResultKey, Metrics> saved_;
-  /// The warnings that the last save raised and no edit has mended since.
-  std::map<ResultKey, std::set<std::string>> raised_;
+  FileReport saved_;
 };
 
 }  // namespace shadergauge

@@ -12,12 +12,22 @@ std::optional<std::vector<protocol::Diagnostic>> diagnostics_for(const Workspace
 
 /// "60 VGPRs · 16 SGPRs · 1.4 KiB ISA · 12/16 waves (gfx1201)", or with what has changed since the last save.
 std::string hint_label(const Shown& shown, bool is_only_result);
+/// "gfx1201: 84 VGPRs · 9/16 waves · ⚠ budget: registers 72", for a lens or a heading.
+std::string brief_label(const Shown& shown);
+/// The document's own shader, or for a header the one that it is checked through. Null if it is no shader.
+const TrackedShader* shader_shown_in(const Workspace& workspace, const Document& document);
+/// Where a result shows in a document, from 0, and what goes before its label if it is another file's.
+int line_in(const Document& document, const Result& result);
+std::string name_in(const Document& document, const Result& result);
+
 std::vector<protocol::InlayHint> hints_for(const Workspace& workspace, const Document& document);
 /// The results whose pressure is shown in a document: its own, or for a header those of one shader that includes it.
 std::vector<const Result*> explained_results(const Workspace& workspace, const Document& document);
 
 std::optional<protocol::Hover> hover_for(const Workspace& workspace, const Document& document,
                                          protocol::Position position);
+/// The same hover for a client that shows no Markdown.
+std::string without_markup(std::string_view markdown);
 /// The entry point's name, as the text is now.
 protocol::Range entry_range(const Document& document, const Result& result);
 

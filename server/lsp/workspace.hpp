@@ -1,24 +1,11 @@
 #pragma once
 
-#include "engine/evaluation.hpp"
-#include "engine/live_shader.hpp"
-#include "lsp/shader_view.hpp"
+#include "lsp/disk_watch.hpp"
+#include "lsp/tracked_shader.hpp"
+#include "project/discovery.hpp"
 #include "protocol/types.hpp"
-#include "system/folder_watcher.hpp"
 
 namespace shadergauge {
-
-/// A shader whose results are kept up to date.
-struct TrackedShader {
-  std::string path;
-  ShaderView view;
-  std::unique_ptr<LiveShader> live;
-  std::set<std::string> dependencies;    ///< Real paths.
-  std::set<std::string> reported_files;  ///< Those that it has diagnostics in.
-  /// Files that changed during its evaluation, which may turn out to be among the dependencies.
-  std::set<std::string> changed_meanwhile;
-  std::map<ResultKey, Subscription> explaining;
-};
 
 struct Document {
   std::string uri;   ///< In the client's own spelling.
@@ -26,7 +13,8 @@ struct Document {
   std::string language_id;
   int version = 0;
   protocol::TextDocument text;
-  bool is_dirty = false;
+  /// For a buffer that has no file, its text when it was opened or saved stands for the disk's.
+  std::optional<std::string> unfiled_text;
   std::unique_ptr<TrackedShader> shader;    ///< Null for a shadergauge.toml.
   std::unique_ptr<TrackedShader> includer;  ///< For a header that no open shader includes: one that is not open.
 };
@@ -37,6 +25,7 @@ class Workspace {
   struct Listener {
     std::function<void(const std::string& path)> on_diagnostics_changed;
     std::function<void(const std::string& path)> on_figures_changed;
+    std::function<void(const std::string& message)> on_warning;
   };
 
   Workspace(Engine& engine, ShaderSettings flags, Listener listener);
@@ -48,11 +37,15 @@ class Workspace {
   void change(const protocol::DidChangeParams& params);
   void save(const std::string& uri);
   void close(const std::string& uri);
-  void notice_change_on_disk(const fs::path& path);
+  void notice_change_on_disk(const fs::path& path) { watch_.notice(path); }
+  /// Keeps the diagnostics of those that a check has flagged up to date, open or not, and forgets those it has cleared.
+  void keep_findings(const std::vector<FileReport>& reports);
+  void drop_findings_outside(const std::vector<fs::path>& folders);
 
   const Document* find(const std::string& uri) const;
   const std::map<std::string, Document>& documents() const { return documents_; }
-  /// The shaders that may have something to show in a file: those of open documents, and a header's own includer.
+  /// The shaders that may have something to show in a file: those of open documents and of findings, and a header's own
+  /// includer.
   std::vector<const TrackedShader*> shaders_for(const std::string& path) const;
   /// How this document, or with null any file, is evaluated under the present settings.
   EvaluationRequest request_for(const Document* document) const;
@@ -63,17 +56,15 @@ class Workspace {
   const fs::path& root() const { return root_; }
 
  private:
-  std::unique_ptr<TrackedShader> track(Document& document, const std::string& path);
+  /// `document` is the one that it is tracked for, if any.
+  std::unique_ptr<TrackedShader> track(Document* document, const FoundFile& file);
   std::vector<TrackedShader*> all_shaders() const;
-  void trigger(TrackedShader& shader, Trigger trigger);
-  void trigger_dependents(const std::string& path, Trigger trigger);
-  void refresh(TrackedShader& shader);
-  void accept(Document& document, TrackedShader& shader, FileReport report);
-  bool update_dependencies(TrackedShader& shader, const FileReport& report);
-  void adopt_includer(Document& header, const std::string& includer);
-  void request_explanations(TrackedShader& shader);
+  void recheck_dependents(const std::string& path);
+  void recheck_all();
+  void drop_findings(const std::function<bool(const std::string& path)>& is_unwanted);
+  void adopt_includer(Document& header);
   void announce(TrackedShader& shader);
-  void watch_folders();
+  void withdraw(const TrackedShader* shader) const;
 
   Engine& engine_;
   ShaderSettings flags_;
@@ -83,10 +74,8 @@ class Workspace {
   protocol::Encoding encoding_ = protocol::Encoding::utf16;
   std::map<std::string, Document> documents_;
   std::string edited_path_;
-  FolderWatcher watcher_;
-  Subscription watch_timer_;
-  std::set<TrackedShader*> touched_on_disk_;
-  Subscription disk_timer_;
+  std::map<std::string, std::unique_ptr<TrackedShader>> flagged_;
+  DiskWatch watch_;
 };
 
 }  // namespace shadergauge

@@ -8,17 +8,17 @@
 #include "report/json_report.hpp"
 #include "report/summary.hpp"
 #include "system/error.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
-namespace {
 
 using protocol::ErrorCode;
 using protocol::ReplyOnce;
 
 class WorkspaceCheck {
  public:
-  WorkspaceCheck(protocol::Connection& connection, const Workspace& workspace, const std::vector<fs::path>& paths,
-                 Json token, ReplyOnce& reply)
+  WorkspaceCheck(protocol::Connection& connection, Workspace& workspace, const std::vector<fs::path>& paths, Json token,
+                 ReplyOnce& reply)
       : connection_(connection),
         workspace_(workspace),
         discovery_(workspace.engine().project(), paths),
@@ -26,6 +26,13 @@ class WorkspaceCheck {
         reply_(reply) {
     report_progress({{"kind", "begin"}, {"title", "Checking shaders"}, {"cancellable", true}, {"percentage", 0}});
     step_ = workspace_.engine().loop().after({}, [this] { discover(); });
+  }
+
+  void cancel(const Json* token) {
+    if (token == nullptr || *token == token_) {
+      ending_ = {};
+      reply_.fail(ErrorCode::cancelled, "cancelled");
+    }
   }
 
  private:
@@ -43,9 +50,9 @@ class WorkspaceCheck {
     }
     step_ = evaluate_batch(workspace_.engine(), discovery_.files(), workspace_.request_for(nullptr),
                            {[this](size_t done, size_t total) { advance(done, total); },
-                            [this](std::vector<FileReport> reports) { finish(flatten(std::move(reports))); }});
+                            [this](std::vector<FileReport> reports) { finish(std::move(reports)); }});
   } catch (const Error& error) {
-    report_progress({{"kind", "end"}});
+    ending_ = {};
     reply_.fail(ErrorCode::request_failed, error.what());
   }
 
@@ -55,28 +62,51 @@ class WorkspaceCheck {
     }
   }
 
-  void finish(const std::vector<Result>& results) {
+  /// An editor's choice of a target or a variant makes it another check than the project's.
+  std::string narrowing() const {
+    std::vector<std::string> parts;
+    for (const Target& target : workspace_.settings().targets) {
+      parts.push_back(target.name());
+    }
+    if (!workspace_.settings().variant.empty()) {
+      parts.push_back("the variant " + workspace_.settings().variant);
+    }
+    return parts.empty() ? "" : fmt::format(" (only for {}, as chosen in the editor)", join(parts, " and "));
+  }
+
+  void finish(std::vector<FileReport> reports) {
+    workspace_.keep_findings(reports);
+    const std::vector<Result> results = flatten(std::move(reports));
     Json report = report_json({results, {}, workspace_.root()});
     report["root"] = workspace_.root().string();
-    report["summary"] = summary_line(results);
-    report_progress({{"kind", "end"}});
+    report["summary"] = summary_line(results) + narrowing();
+    ending_ = {};
     reply_.send(report);  // This destroys the check.
   }
 
   protocol::Connection& connection_;
-  const Workspace& workspace_;
+  Workspace& workspace_;
   Discovery discovery_;
   Json token_;
   ReplyOnce& reply_;
   size_t percentage_ = 0;
   Subscription step_;
+  /// However the check ends, its progress does.
+  Subscription ending_{[this] { report_progress({{"kind", "end"}}); }};
 };
 
-}  // namespace
+std::weak_ptr<WorkspaceCheck> check_workspace(protocol::Connection& connection, Workspace& workspace,
+                                              const CheckParams& params, ReplyOnce& reply) {
+  const auto check =
+      std::make_shared<WorkspaceCheck>(connection, workspace, params.paths, *params.progress_token, reply);
+  reply.hold(check);
+  return check;
+}
 
-void check_workspace(protocol::Connection& connection, const Workspace& workspace, const CheckParams& params,
-                     ReplyOnce& reply) {
-  reply.hold(std::make_shared<WorkspaceCheck>(connection, workspace, params.paths, *params.progress_token, reply));
+void cancel_check(const std::weak_ptr<WorkspaceCheck>& check, const Json* token) {
+  if (const auto running = check.lock()) {
+    running->cancel(token);
+  }
 }
 
 }  // namespace shadergauge

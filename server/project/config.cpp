@@ -284,7 +284,8 @@ Config parse_config(const fs::path& path, std::string_view text) {
   TomlReader reader({path.string()}, config.problems);
   Keys keys = shader_keys(reader, config.settings);
   keys.push_back({"version", read_version});
-  keys.push_back({"baseline", [&](Node node) { config.settings.baseline = reader.resolve(string_of(node)); }});
+  keys.push_back(
+      {"baseline", [&](Node node) { config.settings.baseline = real_path(reader.resolve(string_of(node))); }});
   keys.push_back({"exclude", [&](Node node) { read_globs(reader, node, config.exclude); }});
   keys.push_back({"shader", [&](Node node) { read_blocks(reader, node, config.blocks); }});
   std::string lines;  // TOML refuses a lone CR.

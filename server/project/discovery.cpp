@@ -26,16 +26,18 @@ Discovery::Discovery(Project& project, const std::vector<fs::path>& paths) : pro
     if (error) {
       throw Error(fmt::format("cannot read {}: {}", path.string(), error.message()));
     }
+    const FoundFile found{real_path(path), true, fs::absolute(path).lexically_normal()};
     if (!fs::is_directory(status)) {
-      files_[real_path(path).string()] = true;
-    } else if (visited_.insert(real_path(path)).second) {
-      folders_.push_back(real_path(path));
+      files_[found.path.string()] = found;
+    } else if (visited_.insert(found.path).second) {
+      folders_.push_back(found);
     }
   }
 }
 
 void Discovery::advance() {
-  const fs::path folder = std::move(folders_.back());
+  const fs::path folder = std::move(folders_.back().path);
+  const fs::path given = std::move(folders_.back().given_path);
   folders_.pop_back();
   const auto config = Reading(project_).config_for_folder(folder);
   std::error_code error;
@@ -52,23 +54,23 @@ void Discovery::advance() {
       // A link to a folder above is a loop, even where that folder lies outside what was asked for.
       const bool leads_up = !relative_name(folder, path).starts_with("..");
       if (!leads_up && visited_.insert(path).second) {
-        folders_.push_back(path);
+        folders_.push_back({path, false, given / name});
       }
     } else if (const NameHints hints = hints_from_name(name);
                hints.is_shader_name && entry->is_regular_file(ignored) && !is_build_product(path, hints)) {
-      files_.emplace(path.string(), false);
+      files_.try_emplace(path.string(), FoundFile{path, false, given / name});
     }
   }
   if (error) {
-    throw Error(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+    files_[folder.string()] = {folder, true, given};
   }
 }
 
 std::vector<FoundFile> Discovery::files() const {
   std::vector<FoundFile> list;
   list.reserve(files_.size());
-  for (const auto& [path, is_named] : files_) {
-    list.push_back({path, is_named});
+  for (const auto& [path, file] : files_) {
+    list.push_back(file);
   }
   return list;
 }

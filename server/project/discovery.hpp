@@ -9,6 +9,7 @@ namespace shadergauge {
 struct FoundFile {
   fs::path path;          ///< Its real path.
   bool is_named = false;  ///< The user named it, rather than a folder that it is in.
+  fs::path given_path;    ///< As it was reached, perhaps through links.
 };
 
 /// Finds the shaders under files and folders, a folder at a time so that a server can do other work in between.
@@ -21,16 +22,17 @@ class Discovery {
   Discovery(Project& project, const std::vector<fs::path>& paths);
 
   bool is_done() const { return folders_.empty(); }
-  /// Reads one folder. Throws Error if it cannot, since its shaders would pass unseen.
+  /// Reads one folder. One that cannot be read is listed as a file, and fails as one, so that its shaders do not pass
+  /// unseen.
   void advance();
   /// In order of path.
   std::vector<FoundFile> files() const;
 
  private:
   Project& project_;
-  std::vector<fs::path> folders_;
+  std::vector<FoundFile> folders_;
   std::set<fs::path> visited_;
-  std::map<std::string, bool> files_;
+  std::map<std::string, FoundFile> files_;
 };
 
 }  // namespace shadergauge

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "frontend/file_names.hpp"
+#include "system/digest.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
 #include "system/text.hpp"
@@ -25,10 +26,18 @@ const std::string* Reading::stand_in_for(const fs::path& path) const {
 bool Reading::exists(const fs::path& path) {
   places_.insert(path.string());
   std::error_code ignored;
-  return fs::exists(path, ignored) || stand_in_for(path) != nullptr;
+  const bool is_there = fs::exists(path, ignored) || stand_in_for(path) != nullptr;
+  record_ += is_there ? '+' : '-';
+  return is_there;
 }
 
 std::string Reading::text(const fs::path& path, size_t limit) {
+  std::string found = read(path, limit);
+  record_ += digest({found});
+  return found;
+}
+
+std::string Reading::read(const fs::path& path, size_t limit) {
   places_.insert(path.string());
   const std::string* stand_in = stand_in_for(path);
   if (stand_in != nullptr && stand_in->size() > limit) {
@@ -44,7 +53,8 @@ std::shared_ptr<const SourceText> Reading::source(const std::string& real) {
     // An editor cannot hold the bytes of a SPIR-V file as text.
     source = hints_from_name(real).language == Language::spirv
                  ? SourceText::of_bytes(read_file(real, limits::source_bytes))
-                 : project_.shared_source(real, text(real, limits::source_bytes));
+                 : project_.shared_source(real, read(real, limits::source_bytes));
+    record_ += real + source->digest;
   }
   return source;
 }
@@ -58,6 +68,7 @@ std::shared_ptr<const Config> Reading::config_for_folder(const fs::path& folder)
       return nullptr;
     }
   }
+  path = real_path(path.parent_path()) / path.filename();
   try {
     return project_.parsed_config(path, text(path, limits::config_bytes));
   } catch (const Error& error) {

@@ -29,14 +29,18 @@ class Reading {
 
   /// Every path that was asked about, whether or not anything was there.
   const std::set<std::string>& places() const { return places_; }
+  /// Every answer so far. Two readings that were asked the same have the same record only if they saw the same.
+  const std::string& record() const { return record_; }
 
  private:
   const std::string* stand_in_for(const fs::path& path) const;
+  std::string read(const fs::path& path, size_t limit);
 
   Project& project_;
   Layer layer_;
   Overlays overlays_;
   std::set<std::string> places_;
+  std::string record_;
   std::map<std::string, std::shared_ptr<const SourceText>> sources_;
 };
 

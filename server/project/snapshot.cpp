@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "project/glob.hpp"
+#include "system/digest.hpp"
 #include "system/error.hpp"
 #include "system/limits.hpp"
 
@@ -82,14 +83,24 @@ class Gathering {
   size_t bytes_ = 0;
 };
 
-ShaderSettings configured_settings(Reading& reading, const fs::path& shader, ConfigProblems& problems) {
-  const auto config = reading.config_for_folder(shader.parent_path());
+/// A shader that lies outside any project, and is linked into one, belongs to that one.
+ShaderSettings configured_settings(Reading& reading, const SnapshotRequest& request, ConfigProblems& problems) {
+  fs::path shader = request.path;
+  auto config = reading.config_for_folder(shader.parent_path());
+  if (!config && !request.given_path.empty() && request.given_path != request.path) {
+    shader = request.given_path;
+    config = reading.config_for_folder(shader.parent_path());
+  }
   if (!config) {
     return {};
   }
   ShaderSettings settings = config->settings;
   problems = config->problems;
-  const std::string name = relative_name(shader, config->path.parent_path());
+  fs::path root = shader.parent_path();
+  while (root.has_relative_path() && shader != request.path && real_path(root) != config->path.parent_path()) {
+    root = root.parent_path();
+  }
+  const std::string name = relative_name(shader, shader == request.path ? config->path.parent_path() : root);
   for (const ShaderBlock& block : config->blocks) {
     if (matches_any_glob(block.files, name)) {
       overlay(settings, block.settings);
@@ -127,7 +138,7 @@ std::set<IncludedName> names_in_defines(const std::vector<VariantSnapshot>& vari
 Snapshot take_snapshot(Project& project, const SnapshotRequest& request) {
   Reading reading(project, request.layer, request.overlays);
   ConfigProblems problems;
-  ShaderSettings settings = configured_settings(reading, request.path, problems);
+  ShaderSettings settings = configured_settings(reading, request, problems);
   try {
     apply_comments(request.path, reading.source(request.path)->outline.settings, settings, problems);
   } catch (const Error& error) {
@@ -141,7 +152,15 @@ Snapshot take_snapshot(Project& project, const SnapshotRequest& request) {
     const IncludePath path{snapshot.settings.include_dirs, snapshot.settings.include_map};
     snapshot.sources = Gathering(reading, path, names_in_defines(snapshot.variants)).gather(request.path);
   }
+  for (const std::string& folder : snapshot.settings.include_dirs) {
+    reading.exists(folder);  // One that is missing has a warning.
+  }
   snapshot.places.assign(reading.places().begin(), reading.places().end());
+  if (snapshot.settings.baseline) {
+    snapshot.places.push_back(snapshot.settings.baseline->string());
+  }
+  snapshot.identity =
+      digest({reading.record(), snapshot.settings.baseline ? file_stamp(*snapshot.settings.baseline) : ""});
   return snapshot;
 }
 

@@ -11,6 +11,7 @@ struct SnapshotRequest {
   std::string variant;  ///< Only this one. Empty: all.
   Layer layer = Layer::buffers;
   Overlays overlays;
+  std::string given_path;  ///< The way to it that the user took, which may lead through links.
 };
 
 struct VariantSnapshot {
@@ -27,6 +28,8 @@ struct Snapshot {
   std::shared_ptr<const Sources> sources;
   /// The paths whose change, coming or going could change any of this.
   std::vector<std::string> places;
+  /// The same for two snapshots of one request only if all this is.
+  std::string identity;
 };
 
 Snapshot take_snapshot(Project& project, const SnapshotRequest& request);

@@ -56,7 +56,15 @@ void TomlReader::read_keys(const toml::node& table, const std::vector<Key>& keys
       }
       names.push_back(known.name);
     }
-    report(key.source(), fmt::format("unknown key '{}'.{}", key.str(), suggestion(key.str(), names)));
+    const bool is_budget = parse_metric(key.str().substr(key.str().starts_with("min_") ? 4 : 0)) &&
+                           std::ranges::count(names, "budget") > 0;
+    const bool is_of_file =
+        is_one_of(key.str(), "targets defines include_dirs baseline exclude variants constants stage entry");
+    report(key.source(),
+           fmt::format("unknown key '{}'.{}", key.str(),
+                       is_budget    ? fmt::format(" It belongs under [budget], or write budget.{}.", key.str())
+                       : is_of_file ? " It belongs at the top of shadergauge.toml, above the first [table]."
+                                    : suggestion(key.str(), names)));
   });
 }
 
@@ -94,7 +102,7 @@ Location TomlReader::locate(const toml::source_region& where) const {
 }
 
 fs::path TomlReader::resolve(const std::string& path) const {
-  return real_path(fs::path(origin_.file).parent_path() / replace_all(path, "\\", "/"));
+  return fs::path(origin_.file).parent_path() / replace_all(path, "\\", "/");
 }
 
 std::string string_of(const toml::node& node) {

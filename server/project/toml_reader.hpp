@@ -36,7 +36,7 @@ class TomlReader {
   void report(const toml::source_region& where, std::string message);
   void warn(const Location& where, std::string message);
   Location locate(const toml::source_region& where) const;
-  /// A path as it was written, perhaps on Windows, made absolute.
+  /// A path as it was written, perhaps on Windows, made absolute. Its links stay, as they may be repointed.
   fs::path resolve(const std::string& path) const;
 
  private:

@@ -14,6 +14,25 @@ std::string mark_of(const LinePressure& line, const Result& result) {
 
 }  // namespace
 
+HeatScale heat_scale(const Result& result) {
+  const std::string& word = result.register_word();
+  for (const BudgetRule& rule : result.budget) {
+    if ((rule.metric == Metric::registers || rule.metric == Metric::peak_registers) && rule.limit > 0) {
+      return {*rule.limit, fmt::format("the budget of {} {}", *rule.limit, word)};
+    }
+  }
+  double most = result.metrics()[Metric::registers].value_or(0);
+  if (const auto& model = result.analysis.occupancy) {
+    const double waves = count_waves(model->core, model->use);
+    constexpr int most_registers = 256;
+    for (ResourceUse use = model->use; use.registers <= most_registers && count_waves(model->core, use) >= waves;
+         ++use.registers) {
+      most = use.registers;
+    }
+  }
+  return {std::max(most, 1.0), fmt::format("{} {}, past which a wave is lost", most, word)};
+}
+
 std::vector<AnnotatedFile> annotate_source(const Result& result) {
   const Explanation& explanation = *result.explanation;
   std::map<int, std::map<int, const LinePressure*>> by_file{{0, {}}};

@@ -4,6 +4,14 @@
 
 namespace shadergauge {
 
+/// The count of live registers at which the heat map is full, and what that count is.
+struct HeatScale {
+  double registers = 0;
+  std::string meaning;
+};
+
+HeatScale heat_scale(const Result& result);
+
 struct AnnotatedLine {
   int number = 0;
   std::string text;                        ///< Printable, with its tabs as spaces.

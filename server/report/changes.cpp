@@ -18,6 +18,7 @@ struct Change {
   std::string target;
   Metrics before;
   Metrics now;
+  std::vector<Metric> regressions;
 };
 
 std::vector<Change> changes_of(const Run& run) {
@@ -25,7 +26,7 @@ std::vector<Change> changes_of(const Run& run) {
   for (const Result& result : run.results) {
     if (result.comparison) {
       changes.push_back({result.comparison->standing, unit_name(result, run.base), result.target.name(),
-                         result.comparison->before, result.comparison->now});
+                         result.comparison->before, result.comparison->now, result.comparison->regressions});
     }
   }
   for (const RemovedResult& removed : run.removed) {
@@ -68,16 +69,29 @@ Table changes_table(const Run& run) {
                : weigh_change(left.now, left.before) > weigh_change(right.now, right.before);
   });
   Table table{{{"Change"}, {"Shader"}, {"Target"}}};
-  for (const Metric metric : headline_metrics) {
+  std::vector<Metric> metrics(headline_metrics.begin(), headline_metrics.end());
+  for (const Change& change : changes) {
+    std::ranges::copy_if(change.regressions, std::back_inserter(metrics),
+                         [&](Metric metric) { return std::ranges::count(metrics, metric) == 0; });
+  }
+  for (const Metric metric : metrics) {
     table.columns.push_back({label_of(metric, "registers"), true});
+  }
+  for (const Result& result : run.results) {
+    if (result.status == Status::error && !run.baselines.empty()) {
+      table.rows.push_back({{"does not compile", unit_name(result, run.base), result.target.name()}, Colour::red});
+      table.rows.back().cells.resize(table.columns.size());
+    }
   }
   for (const Change& change : changes) {
     Table::Row row{{std::string(name_of(change.standing)), change.name, change.target},
                    change.standing == Standing::regressed ? Colour::red
                    : change.standing == Standing::better  ? Colour::green
                                                           : Colour::none};
-    for (const Metric metric : headline_metrics) {
-      row.values[row.cells.size()] = loss_in(metric, change.now, change.before);
+    for (const Metric metric : metrics) {
+      // A change of size shows as a percentage.
+      const double whole = metric == Metric::isa_bytes ? std::max(change.before[metric].value_or(1), 1.0) : 1;
+      row.values[row.cells.size()] = loss_in(metric, change.now, change.before) / whole;
       row.cells.push_back(describe_change(metric, change.now, change.before));
     }
     table.rows.push_back(std::move(row));

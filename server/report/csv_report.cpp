@@ -9,11 +9,11 @@ namespace {
 
 /// A spreadsheet runs a cell that starts like a formula, even in quotes. An apostrophe makes it text.
 std::string text_cell(std::string_view text) {
-  std::string cell = decode_text(text);
-  if (cell.find_first_of("=+-@\t\r") == 0) {
+  std::string cell = printable(decode_text(text));
+  if (cell.find_first_of("=+-@\t") == 0) {
     cell.insert(0, "'");
   }
-  return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : "\"" + replace_all(cell, "\"", "\"\"") + "\"";
+  return cell.find_first_of(",;\t\"") == std::string::npos ? cell : "\"" + replace_all(cell, "\"", "\"\"") + "\"";
 }
 
 std::string row_of(const Result& result, const fs::path& base) {

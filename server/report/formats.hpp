@@ -13,6 +13,6 @@ std::string markdown_report(const Run& run);
 /// RFC 4180, with a row for each result.
 std::string csv_report(const Run& run);
 /// One page that needs no other file. The results must have been explained.
-std::string html_report(const Run& run);
+std::string html_report(const Run& run, ExitCode exit_code);
 
 }  // namespace shadergauge

@@ -1,142 +1,142 @@
+// The page that a lead opens after CI: the verdict, what fails, what has changed, and only then every figure.
+
 #include <fmt/format.h>
-#include <functional>
 
 #include <algorithm>
+#include <set>
 
 #include "cost/wording.hpp"
 #include "html_assets.hpp"
-#include "report/annotated_source.hpp"
 #include "report/changes.hpp"
 #include "report/formats.hpp"
+#include "report/html_parts.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
 namespace {
 
-std::string escape(std::string_view text) {
-  return replace_all(replace_all(replace_all(printable(decode_text(text)), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+using Groups = std::vector<std::vector<const Result*>>;
+
+std::string anchor_of(const Result& result, const Run& run) {
+  return fmt::format("result{}", &result - run.results.data());
 }
 
-bool has_heat_map(const Result& result) {
-  return result.explanation && result.explanation->is_available();
-}
-
-/// `link_of` gives the anchor that a row's first cell leads to, if any.
-std::string table_html(const Table& table, const std::function<std::string(size_t row)>& link_of) {
-  std::string html = "<div class=scroll><table class=sortable><thead><tr>";
-  for (const Table::Column& column : table.columns) {
-    html += fmt::format("<th{}><button>{}</button>", column.is_numeric ? " class=number" : "", escape(column.heading));
+std::string heading_html(const Run& run, ExitCode exit_code) {
+  std::vector<std::string> baselines;
+  for (const fs::path& baseline : run.baselines) {
+    baselines.push_back(relative_name(baseline, run.base));
   }
-  html += "<tbody>\n";
-  for (size_t number = 0; number < table.rows.size(); ++number) {
-    const Table::Row& row = table.rows[number];
-    html += row.colour == Colour::none ? "<tr>" : row.colour == Colour::green ? "<tr class=good>" : "<tr class=bad>";
-    for (size_t index = 0; index < row.cells.size(); ++index) {
-      const std::string link = index == 0 ? link_of(number) : "";
-      const std::string cell = escape(row.cells[index]);
-      html += table.columns[index].is_numeric ? "<td class=number" : "<td";
-      html += row.values.contains(index) ? fmt::format(" data-value={}>", row.values.at(index)) : ">";
-      html += link.empty() ? cell : fmt::format("<a href=\"#{}\">{}</a>", link, cell);
+  std::string html = fmt::format(
+      "<h1>{} <span class={}>{}</span></h1><p>{}. {}.</p>\n", escape_html(run.base.filename().string()),
+      exit_code == ExitCode::success ? "good" : "bad",
+      exit_code == ExitCode::success          ? "passes"
+      : exit_code == ExitCode::shader_problem ? "fails"
+                                              : "could not be checked in full",
+      summary_line(run.results), baselines.empty() ? "No baseline" : "Baseline: " + escape_html(join(baselines, ", ")));
+  const std::vector<std::string> totals = change_totals(run);
+  return html + (totals.empty() ? "" : fmt::format("<p class=dim>{}.</p>\n", escape_html(join(totals, ". "))));
+}
+
+/// What fails the check, or with `failing` false the rest.
+std::vector<std::string> problem_items(const Run& run, bool failing) {
+  std::vector<std::string> items;
+  std::set<std::string> seen;
+  for (const Result& result : run.results) {
+    for (const Diagnostic& found : diagnostics_of(result)) {
+      const bool fails = found.severity == Severity::error ||
+                         (found.code == DiagnosticCode::budget && result.is_over_budget()) ||
+                         (found.code == DiagnosticCode::regression && result.stands(Standing::regressed));
+      const std::string place =
+          escape_html(fmt::format("{}:{}", relative_name(found.location.file, run.base), found.location.line));
+      if (fails == failing && found.severity != Severity::information &&
+          seen.insert((result.analysis.tool_is_missing ? "" : place) + found.message).second) {
+        items.push_back(fmt::format("<li><a class=name href=\"#{}\">{}</a> {}\n", anchor_of(result, run), place,
+                                    escape_html(found.message)));
+      }
     }
-    html += "\n";
   }
-  return html + "</table></div>\n";
+  return items;
 }
 
-std::string occupancy_chart(const std::vector<const Result*>& results) {
-  constexpr size_t tallest_pixels = 110;
-  std::array<size_t, 11> counts{};
-  for (const Result* result : results) {
-    if (const auto occupancy = result->metrics()[Metric::occupancy]) {
-      ++counts.at(static_cast<size_t>(std::clamp(*occupancy / 10, 0.0, 10.0)));
+std::string changes_html(const Run& run) {
+  const Table table = changes_table(run);
+  std::map<std::vector<std::string>, std::string> anchors;
+  for (const Result& result : run.results) {
+    anchors[{unit_name(result, run.base), result.target.name()}] = anchor_of(result, run);
+  }
+  const auto cell_at = [&](size_t row, size_t column) {
+    return HtmlCell{column == 1 ? anchors[{table.rows[row].cells[1], table.rows[row].cells[2]}] : ""};
+  };
+  return table.rows.empty() ? "" : "<h2>Changes</h2>" + table_html(table, cell_at);
+}
+
+/// A row for each unit, and for each target the figures that are not zero throughout or that have a budget.
+std::string figures_html(const Run& run, const Groups& groups) {
+  Table table{{{"Shader"}}};
+  std::map<std::pair<std::string, std::optional<Stage>>, size_t> rows;
+  std::map<std::pair<size_t, size_t>, HtmlCell> cells;
+  for (const auto& group : groups) {
+    for (const Metric metric : all_metrics()) {
+      const bool is_usual = metric == Metric::registers || metric == Metric::waves || metric == Metric::spills ||
+                            metric == Metric::isa_bytes || metric == Metric::cycles;
+      if (std::ranges::none_of(group, [&](const Result* result) {
+            return (is_usual && result->metrics()[metric] > 0) || !budget_remark(*result, metric).empty();
+          })) {
+        continue;
+      }
+      const size_t column = table.columns.size();
+      table.columns.push_back(
+          {fmt::format("{} · {}", label_of(metric, group.front()->register_word()), group.front()->target.short_name()),
+           true});
+      for (const Result* result : group) {
+        const auto [known, is_new] = rows.try_emplace({unit_name(*result, run.base), result->stage}, table.rows.size());
+        if (is_new) {
+          table.rows.push_back({{known->first.first}});
+          cells[{known->second, 0}] = {anchor_of(*result, run)};
+        }
+        Table::Row& row = table.rows[known->second];
+        row.cells.resize(column);
+        row.cells.push_back(figure_cell(result->metrics(), metric) + budget_remark(*result, metric));
+        row.values[column] = result->metrics()[metric].value_or(-1);
+        cells[{known->second, column}].is_bad = std::ranges::any_of(
+            result->findings, [&](const BudgetFinding& finding) { return finding.rule.metric == metric; });
+      }
     }
   }
-  const size_t most = std::ranges::max(counts);
-  if (most == 0) {
-    return "";
+  for (Table::Row& row : table.rows) {
+    row.cells.resize(table.columns.size());
   }
-  std::string html = "<figure><div class=chart>";
-  for (size_t step = 0; step < counts.size(); ++step) {
-    html += fmt::format("<div>{}<i style=\"height:{}px\"></i><span class=dim>{}%</span></div>",
-                        counts[step] > 0 ? std::to_string(counts[step]) : "",
-                        (counts[step] * tallest_pixels + most - 1) / most,
-                        step == 10 ? "100" : fmt::format("{}–{}", 10 * step, 10 * step + 9));
-  }
-  return html + "</div><figcaption>Shaders by occupancy</figcaption></figure>\n";
-}
-
-std::string line_html(const AnnotatedLine& line, int peak) {
-  if (line.pressure == nullptr) {
-    return fmt::format("<tr class=dim><td>{}<td><td><td><td>{}</tr>\n", line.number, escape(line.text));
-  }
-  return fmt::format("<tr><td>{}<td>{}<td>{}<td><i style=\"--heat:{:.2f}\"></i><td>{}<b class=mark>{}</b></tr>\n",
-                     line.number, line.pressure->instructions, line.pressure->live_registers,
-                     static_cast<double>(line.pressure->live_registers) / std::max(peak, 1), escape(line.text),
-                     line.mark);
-}
-
-std::string heat_map(const Result& result, const std::string& anchor, const fs::path& base) {
-  const Explanation& explanation = *result.explanation;
-  const std::string peak =
-      fmt::format("Peak at {}: {}. {}.", explanation.describe_line(explanation.pressure.peak_at, result.at.file),
-                  explanation.describe_peak(result.register_word(), result.at.file),
-                  describe_occupancy(result.metrics(), result.register_word()));
-  std::string html =
-      fmt::format("<details id={}><summary>{} <span class=dim>{}</span></summary><p>{}</p>\n", anchor,
-                  escape(unit_name(result, base)), summarize(result.metrics(), result.register_word()), escape(peak));
-  for (const AnnotatedFile& file : annotate_source(result)) {
-    html += fmt::format("<table class=source><tr><th>line<th>instr<th>live<th><th>{}</tr>\n",
-                        escape(relative_name(file.path, base)));
-    for (const AnnotatedLine& line : file.lines) {
-      html += line_html(line, explanation.pressure.peak_registers);
-    }
-    html += "</table>";
-  }
-  return html + "</details>\n";
-}
-
-std::string problems_html(const Run& run) {
-  std::string items;
-  for (const Diagnostic& diagnostic : distinct_diagnostics(run.results)) {
-    items += fmt::format("<li><b class={0}>{0}</b> {1}:{2}: {3}\n", name_of(diagnostic.severity),
-                         escape(relative_name(diagnostic.location.file, run.base)), diagnostic.location.line,
-                         escape(diagnostic.message));
-  }
-  return items.empty() ? "" : "<h2>Problems</h2><div class=scroll><ul>\n" + items + "</ul></div>\n";
+  return table_html(table, [&](size_t row, size_t column) { return cells[{row, column}]; });
 }
 
 }  // namespace
 
-std::string html_report(const Run& run) {
-  const auto anchor_of = [&](const Result* result) {
-    return has_heat_map(*result) ? fmt::format("result{}", result - run.results.data()) : "";
-  };
-  std::string body = fmt::format("<h1>Shader costs</h1><p>{}.</p>\n", summary_line(run.results));
-  for (const std::string& line : change_totals(run)) {
-    body += fmt::format("<p>{}.</p>\n", escape(line));
+std::string html_report(const Run& run, ExitCode exit_code) {
+  std::string body = heading_html(run, exit_code);
+  body += "<p><label>Filter by name <input type=search id=filter></label></p>\n";
+  if (const auto failures = problem_items(run, true); !failures.empty()) {
+    body += fmt::format("<h2>What fails <small>{}</small></h2><ul class=\"problems scroll\">\n{}</ul>\n",
+                        failures.size(), join(failures, ""));
   }
-  if (const Table changes = changes_table(run); !changes.rows.empty()) {
-    body += "<h2>Changes</h2>" + table_html(changes, [](size_t) { return ""; });
+  body += changes_html(run);
+  if (const auto warnings = problem_items(run, false); !warnings.empty()) {
+    body += fmt::format("<details><summary>{}</summary><ul class=problems>\n{}</ul></details>\n",
+                        counted(warnings.size(), "warning"), join(warnings, ""));
   }
-  body += problems_html(run);
-  std::string heat_maps;
-  for (const auto& group : figures_by_target(run.results)) {
-    const std::string target = escape(group.front()->target.name());
-    body +=
-        fmt::format("<h2>{} <small>{}, worst first</small></h2>\n", target, escape(group.front()->analysis.compiler));
-    body += occupancy_chart(group) +
-            table_html(figures_table(group, run.base), [&](size_t row) { return anchor_of(group[row]); });
-    std::string maps;
-    for (const Result* result : group) {
-      maps += has_heat_map(*result) ? heat_map(*result, anchor_of(result), run.base) : "";
-    }
-    heat_maps +=
-        maps.empty() ? "" : fmt::format("<h2>Register pressure by line <small>{}</small></h2>\n{}", target, maps);
+  const Groups groups = figures_by_target(run.results);
+  body += groups.empty() ? "" : "<h2>Figures <small>worst first</small></h2>\n" + figures_html(run, groups);
+  for (const auto& group : groups) {
+    body += fmt::format("<h2>{} <small>{}</small></h2>\n{}", escape_html(group.front()->target.name()),
+                        escape_html(group.front()->analysis.compiler), occupancy_chart(group));
+  }
+  body += "<h2>Results <small>with notes and pressure by line</small></h2>\n";
+  for (const Result& result : run.results) {
+    body += result.status == Status::skipped ? "" : result_html(result, anchor_of(result, run), run.base);
   }
   return fmt::format(
       "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\n"
-      "<title>Shader costs</title><style>\n{}</style>\n{}{}<script>\n{}</script></html>\n",
-      report_style, body, heat_maps, report_script);
+      "<title>Shader costs: {}</title><style>\n{}</style>\n{}<script>\n{}</script></html>\n",
+      escape_html(run.base.filename().string()), report_style, body, report_script);
 }
 
 }  // namespace shadergauge

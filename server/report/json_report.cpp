@@ -147,6 +147,11 @@ Json targets_json(const std::vector<TargetStatus>& statuses) {
     Json& json = report["targets"].emplace_back();
     json["target"] = status.target.name();
     json["description"] = status.description;
+    for (const auto& gpu : status.target.analyzer->gpus) {
+      if (gpu.name == status.target.gpu) {
+        json["aliases"] = gpu.aliases;
+      }
+    }
     json["available"] = status.works;
     json[status.works ? "compiler" : "reason"] = status.works ? status.compiler : status.reason;
   }

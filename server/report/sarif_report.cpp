@@ -3,6 +3,7 @@
 #include "protocol/json.hpp"
 #include "protocol/uri.hpp"
 #include "report/formats.hpp"
+#include "system/digest.hpp"
 #include "system/text.hpp"
 
 namespace shadergauge {
@@ -27,9 +28,32 @@ Json rules_json() {
   return rules;
 }
 
-/// In SARIF, square brackets make a link even in plain text.
-std::string message_text(const std::string& message) {
-  return replace_all(replace_all(message, "[", "\\["), "]", "\\]");
+/// In SARIF, square brackets make a link even in plain text, and braces a placeholder.
+std::string message_text(std::string message) {
+  for (const auto& [plain, escaped] : {std::pair{"[", "\\["}, {"]", "\\]"}, {"{", "{{"}, {"}", "}}"}}) {
+    message = replace_all(message, plain, escaped);
+  }
+  return message;
+}
+
+/// Code-scanning services read paths from there.
+fs::path repository_root(const fs::path& folder) {
+  for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
+    if (is_file(above / ".git") || is_folder(above / ".git")) {
+      return above;
+    }
+  }
+  return folder;
+}
+
+/// It outlasts a move of the line and a change of the figure.
+std::string fingerprint_of(const Diagnostic& diagnostic, const fs::path& base, std::map<std::string, int>& counts) {
+  std::string words = diagnostic.message.substr(0, diagnostic.message.rfind('('));
+  const std::string tag = diagnostic.message.substr(words.size());
+  std::erase_if(words, [](char character) { return character >= '0' && character <= '9'; });
+  const std::string print =
+      digest({relative_name(diagnostic.location.file, base), name_of(diagnostic.code), words, tag});
+  return print + ":" + std::to_string(++counts[print]);
 }
 
 Json location_json(const Location& location, const fs::path& base) {
@@ -65,11 +89,14 @@ std::string sarif_report(const Run& run, ExitCode exit_code) {
   json["tool"]["driver"] = {{"name", "shadergauge"}, {"version", SHADERGAUGE_VERSION}, {"rules", rules_json()}};
   json["invocations"].push_back(
       {{"executionSuccessful", exit_code != ExitCode::could_not_run}, {"exitCode", static_cast<int>(exit_code)}});
-  json["originalUriBaseIds"][base_name]["uri"] = protocol::uri_of_path((run.base / "").string());
+  const fs::path base = repository_root(run.base);
+  std::map<std::string, int> counts;
+  json["originalUriBaseIds"][base_name]["uri"] = protocol::uri_of_path((base / "").string());
   json["columnKind"] = "unicodeCodePoints";
   json["results"] = Json::array();
   for (const Diagnostic& diagnostic : distinct_diagnostics(run.results)) {
-    json["results"].push_back(finding_json(diagnostic, run.base));
+    Json& finding = json["results"].emplace_back(finding_json(diagnostic, base));
+    finding["partialFingerprints"]["shadergauge/v1"] = fingerprint_of(diagnostic, base, counts);
   }
   return protocol::print_json(report, 2) + "\n";
 }

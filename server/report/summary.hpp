@@ -18,7 +18,8 @@ struct RemovedResult {
 struct Run {
   std::vector<Result> results;
   std::vector<RemovedResult> removed;
-  fs::path base;  ///< Paths are shown relative to it.
+  fs::path base;                    ///< Paths are shown relative to it.
+  std::vector<fs::path> baselines;  ///< Those that it was compared with.
 };
 
 std::vector<Result> flatten(std::vector<FileReport> reports);

@@ -77,6 +77,16 @@ std::string markdown_table(const Table& table) {
   return text;
 }
 
+std::string budget_remark(const Result& result, Metric metric) {
+  std::string remark;
+  for (const BudgetRule& rule : result.budget) {
+    if (rule.metric == metric && rule.limit) {
+      remark += fmt::format(" ({} {})", rule.is_floor ? "at least" : "budget", format_value(metric, *rule.limit));
+    }
+  }
+  return remark;
+}
+
 Table figures_table(const std::vector<const Result*>& results, const fs::path& base) {
   const std::string& word = results.front()->register_word();
   const auto any = [&](const auto& test) {

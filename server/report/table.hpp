@@ -34,6 +34,9 @@ std::string markdown_table(const Table& table);
 /// "60", "1.4 KiB", "12/16". Empty if the figure is unknown.
 std::string figure_cell(const Metrics& metrics, Metric metric);
 
+/// " (budget 72)", " (at least 50%)", or nothing.
+std::string budget_remark(const Result& result, Metric metric);
+
 /// One target's results, with the columns that its compiler has figures for.
 Table figures_table(const std::vector<const Result*>& results, const fs::path& base);
 

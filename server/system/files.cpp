@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 
 #include "system/error.hpp"
 #include "system/limits.hpp"
 #include "system/posix.hpp"
+#include "system/subscription.hpp"
 
 namespace shadergauge {
 
@@ -56,6 +58,15 @@ void write_file(const fs::path& path, std::string_view bytes, Durability durabil
   if (replaces && !S_ISREG(existing.st_mode)) {
     throw Error(fmt::format("cannot write {}: it is not a regular file", path.string()));
   }
+  // An interruption waits until the temporary file has gone.
+  sigset_t interruptions;
+  sigset_t before;
+  sigemptyset(&interruptions);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    sigaddset(&interruptions, signal);
+  }
+  sigprocmask(SIG_BLOCK, &interruptions, &before);
+  const Subscription unblock([&] { sigprocmask(SIG_SETMASK, &before, nullptr); });
   const std::string temporary = fmt::format("{}.{}.tmp", destination.string(), getpid());
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666));
   const bool written = file.get() >= 0 && write_fully(file.get(), bytes) &&

@@ -14,15 +14,18 @@ FolderWatcher::FolderWatcher(EventLoop& loop, std::function<void(const fs::path&
   }
 }
 
-void FolderWatcher::watch(const std::set<fs::path>& folders) {
-  constexpr uint32_t events = IN_CLOSE_WRITE | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR;
+bool FolderWatcher::watch(const std::set<fs::path>& folders) {
+  constexpr uint32_t events = IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR;
   std::map<int, fs::path> watched;
+  bool has_all = descriptor_ >= 0;
   for (fs::path folder : folders) {
     while (folder.has_relative_path() && !is_folder(folder)) {
       folder = folder.parent_path();
     }
     if (const int watch = inotify_add_watch(descriptor_, folder.c_str(), events); watch >= 0) {
       watched[watch] = std::move(folder);
+    } else if (errno == ENOSPC) {
+      has_all = false;
     }
   }
   for (const auto& [watch, folder] : folders_) {
@@ -31,6 +34,7 @@ void FolderWatcher::watch(const std::set<fs::path>& folders) {
     }
   }
   folders_ = std::move(watched);
+  return has_all;
 }
 
 // The kernel never splits an event between two reads.

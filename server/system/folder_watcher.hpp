@@ -9,13 +9,14 @@
 namespace shadergauge {
 
 /// Reports files that are written, made, moved or removed in some folders. Neovim does not watch files on Linux, so the
-/// server does. If the system has no watches to spare, it reports nothing.
+/// server does.
 class FolderWatcher {
  public:
   FolderWatcher(EventLoop& loop, std::function<void(const fs::path&)> on_change);
 
   /// Replaces the set. For a folder that does not exist, the nearest one above it is watched.
-  void watch(const std::set<fs::path>& folders);
+  /// Returns false if the system has no watches to spare.
+  bool watch(const std::set<fs::path>& folders);
 
  private:
   void read_events(std::string_view bytes);

@@ -108,7 +108,7 @@ class EditorTest(ProjectTest):
         client.open("a.comp", holding(12))
         marks = self.marks(client)
         self.assertEqual(marks.keys(), {LOADS, LOOP})
-        self.assertRegex(marks[LOOP], rf"\d+ VGPRs live here: 49 from `kept` \(line {LOADS}\)")
+        self.assertRegex(marks[LOOP], rf"\d+ VGPRs live here: 49 from kept \(line {LOADS}\)")
         client.change("a.comp", "\n\n\n", (1, 0))
         moved = self.marks(client)
         self.assertEqual(moved.keys(), {LOADS + 3, LOOP + 3})
@@ -154,7 +154,7 @@ class EditorTest(ProjectTest):
         client = self.start_server({"window": {"showDocument": {"support": True}}})
         client.open("a.comp", holding(2))
         client.diagnostics("a.comp")
-        isa, ir = (lens["command"] for lens in client.request("textDocument/codeLens", client.document("a.comp")))
+        _, isa, ir = (lens["command"] for lens in client.request("textDocument/codeLens", client.document("a.comp")))
         text = client.request("workspace/executeCommand", isa)["text"]
         (shown,) = self.temporary.glob("*/*.isa")
         self.assertEqual((client.wait_for("window/showDocument")["uri"], shown.read_text()), (shown.as_uri(), text))
@@ -167,7 +167,7 @@ class EditorTest(ProjectTest):
     def test_a_shader_of_50000_instructions_does_not_stall_the_server(self):
         body = "".join(f"  sum = sin(sum.yzwx * sum + {number}.5);\n" for number in range(4200))
         client = self.start_server(jobs=2, timeoutSeconds=600)
-        client.open("big.comp", holding(1).replace("  data[id] = sum;", body + "  data[id] = sum;"))
+        client.open("big.comp", holding(4).replace("  data[id] = sum;", body + "  data[id] = sum;"))
         self.assertGreater(client.diagnostics("big.comp")[0]["data"]["metrics"]["instructions"], 50000)
         self.assertEqual(len(client.hints("big.comp")), 1)  # Answered while its pressure is being worked out.
         client.open("a.comp", holding(2))

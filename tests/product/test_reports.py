@@ -65,7 +65,7 @@ class Reports(ProjectTest):
 
     def test_control_characters_and_bad_bytes_in_a_name_break_no_format(self):
         self.write(os.fsdecode(b"red\x1b[31m\nline\xff.comp"), holding(16))
-        for kind in ("text", "markdown", "html", "json", "sarif"):
+        for kind in ("text", "markdown", "html", "json", "sarif", "csv"):
             report = self.report(kind)
             self.assertNotIn("\x1b", report, kind)
             self.assertNotRegex(report, r"(?m)^line..?\.comp", kind)
@@ -86,6 +86,26 @@ class Reports(ProjectTest):
         self.assertNotRegex(place["artifactLocation"]["uri"], r'[ #<"\[é]')
         self.assertEqual(unquote(place["artifactLocation"]["uri"]), AWKWARD)
         self.assertEqual(place["region"], {"startLine": 5, "startColumn": 6, "endColumn": 10})
+
+    def test_sarif_has_paths_from_the_repository_doubled_braces_and_lasting_fingerprints(self):
+        def finding(text):
+            self.write("sub/a.comp", text)
+            command = [PROGRAM, "check", "--format", "sarif"]
+            done = subprocess.run(command, cwd=self.root / "sub", env=self.environment, capture_output=True)
+            return json.loads(done.stdout)["runs"][0]["results"][0]
+
+        stray = finding(holding(1) + "}")
+        self.assertIn("'}}'", stray["message"]["text"])
+        self.assertEqual(stray["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "sub/a.comp")
+        first, moved = (finding(text)["partialFingerprints"] for text in (holding(16), holding(20, "\n\n")))
+        self.assertEqual(first, moved)
+        self.assertNotEqual(first, stray["partialFingerprints"])
+
+    def test_html_names_the_baseline_and_has_a_broken_shader_among_the_changes(self):
+        self.run_program("check", "--baseline", "costs.json", "--update-baseline", "light.comp", status=0)
+        self.write("light.comp", holding(1) + "}")
+        page = Page(self.run_program("check", "--baseline", "costs.json", "--format", "html", status=1).stdout)
+        self.assertRegex(page.text, r"(?s)project fails.*Baseline: costs.json.*does not compilelight.comp")
 
     def test_markdown_holds_names_as_text(self):
         report = self.report("markdown")
@@ -113,7 +133,7 @@ class Reports(ProjectTest):
     def test_html_is_self_contained_and_holds_source_as_text(self):
         page = Page(self.report("html"))
         names = [tag for tag, _ in page.tags]
-        self.assertEqual([names.count(tag) for tag in ("script", "img", "link", "details")], [1, 0, 0, 2])
+        self.assertEqual([names.count(tag) for tag in ("script", "img", "link", "details")], [1, 0, 0, 3])
         links = [attributes.get("href") or attributes.get("src") for _, attributes in page.tags]
         self.assertEqual({link[0] for link in links if link}, {"#"})
         for text in (AWKWARD, "</table><script>alert(1)</script>", "<b>[x](y)</b>"):

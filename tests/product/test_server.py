@@ -64,7 +64,9 @@ class FiguresTest(ProjectTest):
         client.wait_for("workspace/inlayHint/refresh")
         self.assertEqual(client.hints("a.comp"), [(5, cost["message"]) for cost in costs])
         hover = client.at("textDocument/hover", "a.comp", 4, 6)["contents"]["value"]
-        self.assertIn("| VGPRs | {} | {} |".format(*(result["metrics"]["registers"] for result in checked)), hover)
+        self.assertRegex(
+            hover, "VGPRs +{} +{}\n +Waves".format(*(result["metrics"]["registers"] for result in checked))
+        )
         self.assertIsNone(client.at("textDocument/hover", "a.comp", 1, 2))
         client.close("a.comp")
         self.assertEqual(client.diagnostics("a.comp"), [])
@@ -94,7 +96,9 @@ class FiguresTest(ProjectTest):
             return bool(coded(client.diagnostics("a.comp"), "budget"))
 
         client.open("a.comp", holding(20))
-        self.assertEqual([warns(), warns(22), warns(1), warns(20)], [True, True, False, False])
+        self.assertEqual([warns(), warns(22), warns(1)], [True, True, False])
+        client.save("a.comp")
+        self.assertEqual([warns(), warns(20)], [False, False])
         client.save("a.comp")
         self.assertTrue(warns())
         for mode, expected in [("off", False), ("live", True)]:

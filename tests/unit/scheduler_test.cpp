@@ -52,8 +52,7 @@ struct Typist {
                              [this](const FileReport& report) {
                                CHECK(report.path == std::to_string(text));
                                published.push_back(report.path);
-                             },
-                             [this](const FileReport& report) { saved.push_back(report.path); }}) {}
+                             }}) {}
 
   void edit() {
     ++text;
@@ -62,7 +61,6 @@ struct Typist {
 
   int text = 0;
   Names published;
-  Names saved;
   LiveShader live;
 };
 
@@ -186,7 +184,7 @@ TEST_CASE("edits wait and saves do not, and the wait follows the run time") {
   test.runner.release("a21");
 
   typist.edit();
-  typist.live.trigger(Trigger::saved);
+  typist.live.trigger(Trigger::refreshed);
   test.clock.advance();
   CHECK(test.runner.held.contains("a22"));
 }
@@ -195,17 +193,6 @@ TEST_CASE("the wait has an upper bound") {
   AdaptiveDelay delay(50ms, 500ms);
   delay.record(1h);
   CHECK(delay.value() == 500ms);
-}
-
-TEST_CASE("saved text is still judged when typing goes on, but is not published") {
-  Fixture test(1);
-  Typist typist(test, "a");
-  typist.live.trigger(Trigger::saved);
-  test.clock.advance();
-  typist.edit();
-  test.runner.release("a0");
-  CHECK(typist.saved == Names{"0"});
-  CHECK(typist.published.empty());
 }
 
 TEST_CASE("property: under any schedule the limit holds and the newest text wins") {
@@ -224,7 +211,7 @@ TEST_CASE("property: under any schedule the limit holds and the newest text wins
     for (int step = 0; step < 200; ++step) {
       Typist& typist = typists.at(random() % typists.size());
       const std::array<std::function<void()>, 5> actions{
-          [&] { typist.edit(); }, [&] { typist.live.trigger(Trigger::saved); }, release_one,
+          [&] { typist.edit(); }, [&] { typist.live.trigger(Trigger::refreshed); }, release_one,
           [&] { test.clock.advance(1ms * (random() % 400)); },
           [&] { test.submit("s" + std::to_string(step), random() % 2 == 0 ? Urgency::batch : Urgency::open, slow); }};
       actions.at(random() % actions.size())();

@@ -1,8 +1,10 @@
 ---@type vim.lsp.Config
 return {
   cmd = { require("shadergauge.server").program(), "lsp" },
-  filetypes = { "glsl", "hlsl" },
-  root_markers = { "shadergauge.toml", ".git" },
+  filetypes = { "glsl", "hlsl", "c", "cpp" },
+  root_dir = function(buffer, on_root)
+    require("shadergauge").find_root(buffer, on_root)
+  end,
   init_options = { updateNotifications = true },
   handlers = {
     ["textDocument/inlayHint"] = require("shadergauge.hints").on_reply,

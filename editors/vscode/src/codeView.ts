@@ -7,14 +7,11 @@ import { entryAtCursor } from "./statusBar";
 
 const scheme = "shadergauge";
 
-function paramsOf(uri: vscode.Uri): CodeParams {
-  return JSON.parse(uri.query) as CodeParams;
-}
-
 /** The disassembly, or the IR, as a read-only document that follows the shader's edits. */
 export class CodeView implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
   private readonly lastGood = new Map<string, string>();
+  private readonly renamed = new Map<string, string>();
   private readonly subscriptions: vscode.Disposable;
 
   readonly onDidChange = this.changes.event;
@@ -24,6 +21,7 @@ export class CodeView implements vscode.TextDocumentContentProvider, vscode.Disp
       this.changes,
       vscode.workspace.registerTextDocumentContentProvider(scheme, this),
       vscode.workspace.onDidCloseTextDocument((document) => this.lastGood.delete(document.uri.toString())),
+      vscode.workspace.onDidRenameFiles(({ files }) => this.noticeRenames(files)),
       server.onCodeRequest((params) => this.open(params)),
       server.onUpdate((source) => this.follow(source)),
       vscode.window.onDidChangeVisibleTextEditors(() => this.follow()),
@@ -41,7 +39,7 @@ export class CodeView implements vscode.TextDocumentContentProvider, vscode.Disp
 
   async provideTextDocumentContent(uri: vscode.Uri, token: vscode.CancellationToken): Promise<string> {
     try {
-      const { text } = await (await this.server.connection()).sendRequest(codeRequest, paramsOf(uri), token);
+      const { text } = await (await this.server.connection()).sendRequest(codeRequest, this.paramsOf(uri), token);
       this.lastGood.set(uri.toString(), text);
       return text;
     } catch (error) {
@@ -68,10 +66,24 @@ export class CodeView implements vscode.TextDocumentContentProvider, vscode.Disp
     });
   }
 
+  private paramsOf(uri: vscode.Uri): CodeParams {
+    const params = JSON.parse(uri.query) as CodeParams;
+    return { ...params, textDocument: { uri: this.renamed.get(params.textDocument.uri) ?? params.textDocument.uri } };
+  }
+
+  private noticeRenames(files: vscode.FileRenameEvent["files"]): void {
+    for (const { oldUri, newUri } of files) {
+      const earlier = [...this.renamed].filter(([, now]) => now === oldUri.toString()).map(([first]) => first);
+      [...earlier, oldUri.toString()].forEach((first) => this.renamed.set(first, newUri.toString()));
+      this.renamed.delete(newUri.toString());
+    }
+    this.follow();
+  }
+
   /** Only what is in sight is worth a compile. */
   private follow(source?: string): void {
     for (const { document } of vscode.window.visibleTextEditors) {
-      if (document.uri.scheme === scheme && (!source || paramsOf(document.uri).textDocument.uri === source)) {
+      if (document.uri.scheme === scheme && (!source || this.paramsOf(document.uri).textDocument.uri === source)) {
         this.changes.fire(document.uri);
       }
     }

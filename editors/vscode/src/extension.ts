@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { CodeView } from "./codeView";
 import { showHeatMap } from "./heatMap";
 import { reasonOf, showError } from "./messages";
-import { Server, shaders } from "./server";
+import { headers, Server, shaderNames, shaders } from "./server";
 import { createConfiguration, installRuntime } from "./setup";
 import { pickTargetOrVariant, showStatusBar } from "./statusBar";
 import { WorkspaceCheck } from "./workspaceCheck";
@@ -22,6 +22,10 @@ function notice(server: Server, document: vscode.TextDocument): void {
     void vscode.languages.setTextDocumentLanguage(document, "glsl");
   } else if (vscode.languages.match(shaders, document) > 0) {
     void server.start();
+  } else if (vscode.languages.match(headers, document) > 0) {
+    void vscode.workspace
+      .findFiles(shaderNames, undefined, 1)
+      .then((found) => (found.length > 0 ? server.start() : undefined));
   }
 }
 
@@ -42,7 +46,6 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     server,
     codeView,
-    check,
     showHeatMap(server),
     showStatusBar(server),
     register("openDisassembly", () => codeView.openAtCursor("isa")),

@@ -12,6 +12,7 @@ export interface Entry {
   variant: string;
   label: string;
   overBudget: boolean;
+  isWorst: boolean;
 }
 
 export interface LinePressure {
@@ -22,13 +23,15 @@ export interface LinePressure {
 
 export interface Pressure {
   version: number;
-  peakRegisters: number;
+  fullScale: number;
+  fullScaleMeaning: string;
   lines: LinePressure[];
 }
 
 export interface Target {
   target: string;
   description: string;
+  aliases?: string;
   available: boolean;
   reason?: string;
 }
@@ -39,19 +42,9 @@ export interface CodeParams extends DocumentParams {
   target?: string;
 }
 
-export interface ReportDiagnostic {
-  file: string;
-  line: number;
-  column: number;
-  severity: "error" | "warning" | "information";
-  code: string;
-  message: string;
-}
-
 export interface Report {
-  root: string;
   summary: string;
-  results: { diagnostics: ReportDiagnostic[] }[];
+  results: { diagnostics: { severity: "error" | "warning" | "information" }[] }[];
 }
 
 export const didUpdate = new NotificationType<DocumentParams>("shadergauge/didUpdate");

@@ -17,12 +17,15 @@ import { Hints } from "./hints";
 import { reasonOf, showError } from "./messages";
 import { type CodeParams, didUpdate, type DocumentParams } from "./protocol";
 
+export const shaderNames = "**/*.{glsl,hlsl,hlsli,vert,tesc,tese,geom,frag,comp,rgen,rint,rahit,rchit,rmiss,rcall}";
+
 /** Another extension may have given these files a language of its own. */
-export const shaders = [
-  { language: "glsl" },
-  { language: "hlsl" },
-  { pattern: "**/*.{glsl,hlsl,hlsli,vert,tesc,tese,geom,frag,comp,rgen,rint,rahit,rchit,rmiss,rcall}" },
-].flatMap((filter) => ["file", "untitled"].map((scheme) => ({ ...filter, scheme })));
+export const shaders = [{ language: "glsl" }, { language: "hlsl" }, { pattern: shaderNames }].flatMap((filter) =>
+  ["file", "untitled"].map((scheme) => ({ ...filter, scheme })),
+);
+
+/** Mostly C++, of which the server says nothing unless a shader includes it. */
+export const headers = [{ scheme: "file", pattern: "**/*.{h,inc,inl,fxh}" }];
 
 /** What the user picked in the status bar. It is laid over their settings, and kept with the workspace. */
 export interface Choice {
@@ -60,6 +63,10 @@ export class Server implements vscode.Disposable {
     return configured.replace(/^~(?=\/)/, homedir()) || (existsSync(bundled) ? bundled : "shadergauge");
   }
 
+  get hasGivenUp(): boolean {
+    return this.crashes.length >= mostCrashes;
+  }
+
   get choice(): Choice {
     return this.context.workspaceState.get("choice", {});
   }
@@ -94,7 +101,7 @@ export class Server implements vscode.Disposable {
     document: vscode.TextDocument,
     ask: (client: LanguageClient, params: DocumentParams) => Promise<Answer>,
   ): Promise<Answer | undefined> {
-    if (!this.client?.isRunning() || vscode.languages.match(shaders, document) === 0) {
+    if (!this.client?.isRunning() || vscode.languages.match([...shaders, ...headers], document) === 0) {
       return undefined;
     }
     return ask(this.client, { textDocument: { uri: document.uri.toString() } }).catch(() => undefined);
@@ -123,6 +130,12 @@ export class Server implements vscode.Disposable {
       this.log.info((await promisify(execFile)(this.program, ["--version"])).stdout.trim());
       this.client = new LanguageClient("shadergauge", { command: this.program, args: ["lsp"] }, this.options());
       this.client.onNotification(didUpdate, (params) => this.updates.fire(params.textDocument.uri));
+      // What a server that has gone has shown must go too.
+      this.client.onDidChangeState(() =>
+        setImmediate(() =>
+          vscode.window.visibleTextEditors.forEach(({ document }) => this.updates.fire(document.uri.toString())),
+        ),
+      );
       await this.client.start();
     } catch (error) {
       this.log.error(reasonOf(error));
@@ -139,7 +152,7 @@ export class Server implements vscode.Disposable {
 
   private options(): LanguageClientOptions {
     return {
-      documentSelector: [...shaders, { scheme: "file", pattern: "**/shadergauge.toml" }],
+      documentSelector: [...shaders, ...headers, { scheme: "file", pattern: "**/shadergauge.toml" }],
       // The hints show the figures, so Problems holds only problems.
       initializationOptions: { costDiagnostics: false, updateNotifications: true },
       outputChannel: this.log,

@@ -1,4 +1,6 @@
 import { execFile } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { plain } from "./messages";
@@ -19,6 +21,18 @@ spills = 0
 # budget.registers = 32
 `;
 
+/** The nearest file replaces those above it whole, so a new one starts as a copy of the one that applied. */
+function firstText(folder: string): string {
+  for (let above = dirname(folder); above !== dirname(above); above = dirname(above)) {
+    const parent = join(above, "shadergauge.toml");
+    if (existsSync(parent)) {
+      const advice = `# Copied from ${relative(folder, parent)}, which no longer applies here. Check its paths and patterns.`;
+      return `${advice}\n${readFileSync(parent, "utf8").replace(/^\uFEFF/, "")}`;
+    }
+  }
+  return template;
+}
+
 /** Opens the folder's shadergauge.toml, first making it if there is none. */
 export async function createConfiguration(): Promise<void> {
   const folders = vscode.workspace.workspaceFolders ?? [];
@@ -29,7 +43,7 @@ export async function createConfiguration(): Promise<void> {
   if (folder) {
     const uri = vscode.Uri.joinPath(folder.uri, "shadergauge.toml");
     const edit = new vscode.WorkspaceEdit();
-    edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(template) });
+    edit.createFile(uri, { ignoreIfExists: true, contents: Buffer.from(firstText(folder.uri.fsPath)) });
     await vscode.workspace.applyEdit(edit);
     await vscode.window.showTextDocument(uri);
   }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { type Entry, resultsRequest, targetsRequest } from "./protocol";
-import type { Choice, Server } from "./server";
+import { type Entry, pressureRequest, resultsRequest, targetsRequest } from "./protocol";
+import { type Choice, type Server, shaders } from "./server";
 
 async function resultsOf(
   server: Server,
@@ -9,10 +9,11 @@ async function resultsOf(
   return editor && server.about(editor.document, (client, params) => client.sendRequest(resultsRequest, params));
 }
 
-/** The entry point that the cursor is in or below, or else the first, on the first target. */
+/** The entry point that the cursor is in or below, or else the first, on its worst target. */
 function entryAt(entries: Entry[], line: number): Entry | undefined {
+  const worst = entries.filter((entry) => entry.isWorst);
   const start = Math.max(...entries.map((entry) => entry.line).filter((entryLine) => entryLine <= line));
-  return entries.find((entry) => entry.line === start) ?? entries[0];
+  return worst.find((entry) => entry.line === start) ?? worst[0];
 }
 
 export async function entryAtCursor(server: Server, editor: vscode.TextEditor): Promise<Entry | undefined> {
@@ -27,18 +28,21 @@ function withoutIcons(text: string): string {
 export function showStatusBar(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("shadergauge.figures", vscode.StatusBarAlignment.Left);
   item.name = "shadergauge";
-  item.command = "shadergauge.pick";
-  item.tooltip = "shadergauge: pick a target or a variant";
   let entries: Entry[] | undefined;
 
   function draw(): void {
     const editor = vscode.window.activeTextEditor;
-    if (!editor || !entries) {
+    const isShader = editor !== undefined && vscode.languages.match(shaders, editor.document) > 0;
+    if (!editor || !(isShader ? entries !== undefined || server.hasGivenUp : entries?.length)) {
       item.hide();
       return;
     }
-    const entry = entryAt(entries, editor.selection.active.line);
-    item.text = `$(dashboard) ${entry ? withoutIcons(entry.label) : "no figures"}`;
+    const entry = entryAt(entries ?? [], editor.selection.active.line);
+    const icon = server.choice.targets || server.choice.variant ? "$(filter)" : "$(dashboard)";
+    item.text = server.hasGivenUp
+      ? "$(error) shadergauge: stopped"
+      : `${icon} ${entry ? withoutIcons(entry.label) : "no figures"}`;
+    item.command = server.hasGivenUp ? "shadergauge.restart" : "shadergauge.pick";
     item.backgroundColor = entry?.overBudget ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     item.show();
   }
@@ -46,7 +50,13 @@ export function showStatusBar(server: Server): vscode.Disposable {
   async function update(): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     const results = await resultsOf(server, editor);
+    const pressure =
+      editor && (await server.about(editor.document, (client, params) => client.sendRequest(pressureRequest, params)));
     if (editor === vscode.window.activeTextEditor) {
+      const key = pressure?.lines.length
+        ? `\nThe gutter counts live registers. Red is ${pressure.fullScaleMeaning}.`
+        : "";
+      item.tooltip = `shadergauge: pick a target or a variant${key}`;
       entries = results?.entries;
       draw();
     }
@@ -59,6 +69,15 @@ export function showStatusBar(server: Server): vscode.Disposable {
     vscode.window.onDidChangeTextEditorSelection(draw),
   );
 }
+
+const vendors: Record<string, string> = {
+  radv: "AMD",
+  rga: "AMD",
+  nvk: "NVIDIA",
+  turnip: "Qualcomm",
+  honeykrisp: "Apple",
+  malioc: "Arm",
+};
 
 interface Pick extends vscode.QuickPickItem {
   change?: Choice;
@@ -85,8 +104,13 @@ async function picksFor(server: Server): Promise<Pick[]> {
     pick("The project's targets", !chosen.targets, { targets: undefined }, "From shadergauge.toml or your settings"),
     ...targets
       .filter(({ available }) => available)
-      .map(({ target, description }) =>
-        pick(target, target === chosen.targets?.[0], { targets: [target] }, description),
+      .map(({ target, description, aliases }) =>
+        pick(
+          target,
+          target === chosen.targets?.[0],
+          { targets: [target] },
+          [description, aliases, vendors[target.split(":")[0] ?? ""]].filter(Boolean).join(" · "),
+        ),
       ),
   ];
 }

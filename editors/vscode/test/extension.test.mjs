@@ -45,7 +45,8 @@ test("the packaged extension", async (context) => {
     await see(".view-line", /void\smain.*\d+\sVGPRs.*ISA.*waves\s\(gfx1201\)/);
     await see(".view-line", /VGPRs\slive\shere.*taps/);
     await see(".glyph-margin-widgets [class*=TextEditorDecorationType]");
-    assert.match(await status.textContent(), new RegExp(`${await registers()} VGPRs`));
+    const worst = /(\d+)\sVGPRs/.exec(await status.textContent())[1];
+    await see(".codelens-decoration a", new RegExp(`${worst}\\sVGPRs.*waves`));
     await see('[id="status.problems"][aria-label*="No Problems"]');
     await command("View: Toggle Primary Side Bar Visibility");
     await see(".codelens-decoration a", /Disassembly/);
@@ -100,6 +101,8 @@ test("the packaged extension", async (context) => {
     await command("shadergauge: Check Workspace");
     await see(".markers-panel .monaco-list-row", "'mistake'");
     await see(".notification-toast", /with errors/);
+    rmSync(join(project, "broken.frag"));
+    await see('[id="status.problems"][aria-label*="No Problems"]');
   });
 
   await step("configuration is created and is valid", async () => {
@@ -123,6 +126,8 @@ test("the packaged extension", async (context) => {
       }
     }
     await see(".notification-toast", /keeps stopping/);
+    await open("flat.fs");
+    await status.filter({ hasText: "stopped" }).waitFor();
     await page.locator(".notification-toast .monaco-button", { hasText: "Restart" }).click();
     await open("blur.comp");
     await see(".view-line", /void\smain.*VGPRs/);

@@ -19,7 +19,8 @@ test("the HTML report sorts, charts occupancy and opens a heat map, with no requ
 
   const headings = await page.locator(".sortable th").allInnerTexts();
   const column = headings.findIndex((heading) => heading.startsWith("VGPRs")) + 1;
-  const registers = async () => (await page.locator(`.sortable td:nth-child(${column})`).allInnerTexts()).map(Number);
+  const registers = async () =>
+    (await page.locator(`.sortable td:nth-child(${column})`).allInnerTexts()).map((text) => parseInt(text));
   const ascending = (await registers()).sort((left, right) => left - right);
   assert.ok(ascending[0] < ascending.at(-1));
   await page.getByRole("button", { name: /^VGPRs/ }).click();
@@ -33,7 +34,20 @@ test("the HTML report sorts, charts occupancy and opens a heat map, with no requ
 
   const peak = page.locator("details", { hasText: "post/blur.comp" }).locator(".mark", { hasText: "peak" });
   assert.equal(await peak.first().isVisible(), false);
-  await page.getByRole("link", { name: "post/blur.comp" }).click();
+  await page.getByRole("link", { name: "post/blur.comp" }).press("Enter");
   assert.equal(await peak.first().isVisible(), true);
+
+  await page.getByLabel("Filter by name").fill("BLUR");
+  const rows = page.locator(".sortable tbody tr:visible");
+  assert.equal(await rows.count(), 1);
+  assert.match(await rows.innerText(), /\d+ \(budget 72\)/);
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+  for (const cell of await rows.locator("td:visible").all()) {
+    const { x, width } = await cell.boundingBox();
+    assert.ok(x + width <= 390);
+  }
+  assert.ok((await page.locator("details[open] .source i").last().boundingBox()).width > 0);
   assert.deepEqual(troubles, []);
 });

@@ -27,6 +27,10 @@ struct MesaDriver {
 Launch mesa_launch(const MesaDriver& driver, const std::string& gpu, const ToolPaths& tools,
                    std::vector<std::string> environment, std::string_view chip = "") {
   const auto runtime = find_runtime(tools);
+  if (!runtime && !tools.runtime.empty()) {
+    throw Error(fmt::format(
+        "{} holds no driver runtime. Correct the path, or run `shadergauge runtime install` with it.", tools.runtime));
+  }
   const auto folder = runtime ? std::optional(*runtime / "lib") : find_system_mesa(driver.library);
   const bool has_shim = folder && is_file(*folder / driver.shim);
   // Before Mesa 26, RADV could be told to pretend without a shim.

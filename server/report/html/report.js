@@ -1,4 +1,4 @@
-// The HTML report's sorting, and its links to the heat maps.
+// The HTML report's sorting, its filter, and its links to results.
 
 /** @param {HTMLTableCellElement} heading */
 function sortBy(heading) {
@@ -24,6 +24,28 @@ function sortBy(heading) {
 for (const button of document.querySelectorAll("th button")) {
   button.addEventListener("click", () => sortBy(/** @type {HTMLTableCellElement} */ (button.parentElement)));
 }
-for (const link of document.querySelectorAll("a")) {
-  link.addEventListener("click", () => document.querySelector(link.hash)?.setAttribute("open", ""));
+
+/** @param {string} hash */
+function openResult(hash) {
+  const result = document.getElementById(hash.slice(1));
+  if (result instanceof HTMLDetailsElement) {
+    result.open = true;
+    result.hidden = false;
+    result.querySelector("summary")?.focus();
+    result.scrollIntoView();
+  }
 }
+
+for (const link of document.querySelectorAll("a")) {
+  link.addEventListener("click", () => openResult(link.hash));
+}
+window.addEventListener("hashchange", () => openResult(location.hash));
+openResult(location.hash);
+
+const filter = /** @type {HTMLInputElement} */ (document.getElementById("filter"));
+filter.addEventListener("input", () => {
+  for (const item of document.querySelectorAll(".sortable tbody tr, .problems li, .result")) {
+    const names = [...item.querySelectorAll(".name")].map((name) => name.textContent).join(" ");
+    item.toggleAttribute("hidden", !names.toLowerCase().includes(filter.value.toLowerCase()));
+  }
+});

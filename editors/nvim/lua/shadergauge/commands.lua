@@ -110,7 +110,7 @@ function commands.check(client, arguments)
   client:request(methods.check, params, function(failure, report)
     if failure then
       server.complain(failure.message)
-    else
+    elseif report then
       fill_quickfix(report)
     end
   end)

@@ -1,12 +1,9 @@
----Register pressure by line, as signs.
+---Register pressure by line, as signs that count the live registers.
 local server = require("shadergauge.server")
 
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("shadergauge.heat_map")
-local bars = { "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█" }
--- Below this many registers no GPU loses a wave, so a small shader's own peak is not drawn as hot.
-local least_full_scale = 48
 
 for name, link in pairs({ Cool = "DiagnosticOk", Warm = "DiagnosticWarn", Hot = "DiagnosticError" }) do
   vim.api.nvim_set_hl(0, "Shadergauge" .. name, { link = link, default = true })
@@ -26,10 +23,10 @@ function M.draw(buffer)
     end
     M.clear(buffer)
     for _, line in ipairs(pressure.lines) do
-      local share = line.spills > 0 and 1 or line.liveRegisters / math.max(pressure.peakRegisters, least_full_scale)
+      local share = line.spills > 0 and 1 or line.liveRegisters / pressure.fullScale
       vim.api.nvim_buf_set_extmark(buffer, namespace, line.line, 0, {
-        sign_text = bars[math.ceil(share * #bars)],
-        sign_hl_group = "Shadergauge" .. (share >= 0.9 and "Hot" or share >= 0.5 and "Warm" or "Cool"),
+        sign_text = line.liveRegisters > 99 and "++" or ("%2d"):format(line.liveRegisters),
+        sign_hl_group = "Shadergauge" .. (share >= 1 and "Hot" or share >= 0.75 and "Warm" or "Cool"),
         priority = 1,
         strict = false,
       })

@@ -12,6 +12,7 @@ local M = {}
 ---@field entry string
 ---@field line integer
 ---@field label string
+---@field isWorst boolean
 
 ---@class shadergauge.Results
 ---@field entries shadergauge.Entry[]
@@ -33,14 +34,14 @@ function M.setup(chosen)
   vim.lsp.enable("shadergauge")
 end
 
----The entry point that the cursor is in or below, or else the first.
+---The entry point that the cursor is in or below, or else the first, on its worst target.
 ---@return shadergauge.Entry?
 function M.entry_at_cursor()
   local results = M.results[vim.api.nvim_get_current_buf()]
   local line = vim.fn.line(".") - 1
   local found
   for _, entry in ipairs(results and results.entries or {}) do
-    if not found or (entry.line <= line and (entry.line > found.line or found.line > line)) then
+    if entry.isWorst and (not found or (entry.line <= line and (entry.line > found.line or found.line > line))) then
       found = entry
     end
   end
@@ -74,11 +75,42 @@ local function configure_diagnostics(client)
 end
 
 ---@param buffer integer
+---@return boolean
+local function is_c_header(buffer)
+  return vim.list_contains({ "c", "cpp" }, vim.bo[buffer].filetype)
+end
+
+---@param folder string
+---@return boolean
+local function has_shader(folder)
+  return vim.iter(vim.fs.dir(folder)):any(function(name)
+    return vim.list_contains({ "glsl", "hlsl", "vert", "frag", "comp" }, name:match("%.(%w+)$"))
+  end)
+end
+
+---Attaches to shaders, and to those `.h` files that have a shader in their folder or the one above.
+---@param buffer integer
+---@param on_root fun(root: string?)
+function M.find_root(buffer, on_root)
+  local name = vim.api.nvim_buf_get_name(buffer)
+  if is_c_header(buffer) then
+    local folder = vim.fs.dirname(name)
+    if not vim.endswith(name, ".h") or not (has_shader(folder) or has_shader(vim.fs.dirname(folder))) then
+      return
+    end
+  end
+  on_root(vim.fs.root(buffer, { "shadergauge.toml", ".git" }) or vim.fs.dirname(name))
+end
+
+---@param buffer integer
 ---@param client vim.lsp.Client
 function M.on_attach(buffer, client)
   require("shadergauge.hints").follow(buffer, client.id)
   if options.inlay_hints then
-    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    -- A C++ header keeps its own settings, unless it turns out that a shader includes it.
+    if not is_c_header(buffer) then
+      vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    end
     if options.diagnostics then
       configure_diagnostics(client)
     end
@@ -97,6 +129,10 @@ end
 function M.on_update(uri)
   local buffer = vim.uri_to_bufnr(uri)
   server.ask(buffer, "shadergauge/results", {}, function(results)
+    local had_entries = M.results[buffer] and #M.results[buffer].entries > 0
+    if options.inlay_hints and results and #results.entries > 0 and not had_entries and is_c_header(buffer) then
+      vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+    end
     M.results[buffer] = results
     vim.cmd.redrawstatus({ bang = true })
     vim.api.nvim_exec_autocmds("User", { pattern = "ShadergaugeUpdate", modeline = false, data = { buffer = buffer } })

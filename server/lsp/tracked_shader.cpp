@@ -1,0 +1,119 @@
+#include "lsp/tracked_shader.hpp"
+
+#include <algorithm>
+
+#include "engine/explain.hpp"
+
+namespace shadergauge {
+
+TrackedShader::TrackedShader(Engine& engine, std::string shader_path, Callbacks callbacks)
+    : path(std::move(shader_path)),
+      engine_(engine),
+      callbacks_(std::move(callbacks)),
+      live_(engine.loop(),
+            {[this](Trigger trigger, LiveShader::OnReport on_report) { return start(trigger, std::move(on_report)); },
+             [this](FileReport report) { accept(std::move(report)); }}) {}
+
+bool TrackedShader::is_header() const {
+  const std::vector<Result>& results = view.report().results;
+  return !results.empty() && results.front().status == Status::skipped;
+}
+
+void TrackedShader::notice_edit(std::optional<Duration> fixed_wait) {
+  explaining_.clear();
+  live_.trigger(Trigger::edited, fixed_wait);
+}
+
+void TrackedShader::refresh() {
+  explaining_.clear();
+  disk_evaluation_ = {};
+  view.doubt_saved();
+  look(Layer::disk, callbacks_.request(Layer::disk));
+  live_.trigger(Trigger::refreshed);
+}
+
+void TrackedShader::recheck() {
+  const auto has_changed = [this](Layer layer) {
+    const std::string before = seen_[layer].identity;
+    return look(layer, callbacks_.request(layer)).identity != before;
+  };
+  if (has_changed(Layer::buffers) || has_changed(Layer::disk)) {
+    refresh();
+  }
+}
+
+Snapshot TrackedShader::look(Layer layer, const EvaluationRequest& request) {
+  Snapshot snapshot = take_snapshot(engine_.project(), request.file);
+  const Snapshot before = std::exchange(seen_[layer], {.places = snapshot.places, .identity = snapshot.identity});
+  // Links may lead elsewhere after any change but an edit, and the disk's layer is looked at after each such change.
+  if (before.places != snapshot.places || (layer == Layer::disk && before.identity != snapshot.identity)) {
+    places_.clear();
+    for (const auto& [which, seen] : seen_) {
+      for (const std::string& place : seen.places) {
+        if (places_.insert(place).second) {
+          places_.insert(real_path(place).string());
+        }
+      }
+    }
+    callbacks_.on_places_changed();
+  }
+  return snapshot;
+}
+
+Subscription TrackedShader::start(Trigger trigger, LiveShader::OnReport on_report) {
+  EvaluationRequest request = callbacks_.request(Layer::buffers);
+  if (trigger == Trigger::edited) {
+    request.headers = HeaderHandling::skip;
+  } else {
+    request.pace = Pace::at_once;
+  }
+  Snapshot snapshot = look(Layer::buffers, request);
+  return evaluate(engine_, std::move(request), std::move(snapshot), std::move(on_report));
+}
+
+void TrackedShader::accept(FileReport report) {
+  if (report.identity == seen_[Layer::disk].identity) {
+    disk_evaluation_ = {};
+    view.accept_saved(report);
+  }
+  view.accept(std::move(report));
+  follow_disk();
+  request_explanations();
+  callbacks_.on_report(*this);
+}
+
+void TrackedShader::follow_disk() {
+  const std::string& on_disk = seen_[Layer::disk].identity;
+  if (disk_evaluation_ || view.report().identity == on_disk || view.has_saved(on_disk)) {
+    return;
+  }
+  EvaluationRequest request = callbacks_.request(Layer::disk);
+  request.urgency = std::max(request.urgency, Urgency::open);
+  request.pace = Pace::at_once;
+  request.headers = HeaderHandling::skip;
+  disk_evaluation_ = evaluate(engine_, std::move(request), [this](const FileReport& report) {
+    view.accept_saved(report);
+    callbacks_.on_report(*this);
+  });
+}
+
+void TrackedShader::request_explanations() {
+  const EvaluationRequest request = callbacks_.request(Layer::buffers);
+  std::vector<Subscription> requests;
+  for (const ShownEntry& entry : request.explaining == Explaining::never ? std::vector<ShownEntry>() : view.entries()) {
+    for (const Shown* shown : entry.all) {
+      const Result& result = shown->result;
+      const bool has_warning = wants_explanation(result);
+      if (!shown->is_out_of_date && (&result == entry.explained() || has_warning)) {
+        requests.push_back(request_explanation(engine_, result, Detail::pressure, request.urgency,
+                                               [this, key = result.key(), has_warning](const auto& explanation) {
+                                                 view.set_explanation(key, explanation);
+                                                 callbacks_.on_explained(*explanation, has_warning);
+                                               }));
+      }
+    }
+  }
+  explaining_ = std::move(requests);
+}
+
+}  // namespace shadergauge

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/evaluation.hpp"
+#include "engine/live_shader.hpp"
+#include "lsp/shader_view.hpp"
+
+namespace shadergauge {
+
+/// A shader whose results are kept up to date, both for its text in the editor and for its text on the disk.
+/// Nothing remembers a save: the text is saved whenever the two snapshots are the same.
+class TrackedShader {
+ public:
+  struct Callbacks {
+    /// How it is to be evaluated now.
+    std::function<EvaluationRequest(Layer)> request;
+    std::function<void()> on_places_changed;
+    std::function<void(TrackedShader&)> on_report;
+    std::function<void(const Explanation&, bool has_warning)> on_explained;
+  };
+
+  TrackedShader(Engine& engine, std::string shader_path, Callbacks callbacks);
+
+  void notice_edit(std::optional<Duration> fixed_wait);
+  /// Evaluates it again, whether or not anything has changed.
+  void refresh();
+  /// Looks at the files again, and does what their changes call for.
+  void recheck();
+
+  bool is_current() const { return live_.is_current(); }
+  bool is_header() const;
+  bool depends_on(const std::string& file) const { return places_.contains(file); }
+  /// As they were asked for, and as real paths.
+  const std::set<std::string>& places() const { return places_; }
+
+  const std::string path;
+  ShaderView view;
+  std::set<std::string> reported_files;  ///< Those that it has diagnostics in.
+
+ private:
+  Snapshot look(Layer layer, const EvaluationRequest& request);
+  Subscription start(Trigger trigger, LiveShader::OnReport on_report);
+  void accept(FileReport report);
+  void follow_disk();
+  void request_explanations();
+
+  Engine& engine_;
+  Callbacks callbacks_;
+  LiveShader live_;
+  /// The newest snapshot of each layer, but for its text.
+  std::map<Layer, Snapshot> seen_;
+  std::set<std::string> places_;
+  Subscription disk_evaluation_;
+  std::vector<Subscription> explaining_;
+};
+
+}  // namespace shadergauge

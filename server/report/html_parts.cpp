@@ -1,0 +1,133 @@
+#include "report/html_parts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cost/wording.hpp"
+#include "report/annotated_source.hpp"
+#include "system/text.hpp"
+
+namespace shadergauge {
+namespace {
+
+std::string line_html(const AnnotatedLine& line, double full_scale) {
+  if (line.pressure == nullptr) {
+    return fmt::format("<tr class=dim><td>{}<td><td><td><td>{}</tr>\n", line.number, escape_html(line.text));
+  }
+  return fmt::format("<tr><td>{}<td>{}<td>{}<td><i style=\"--heat:{:.2f}\"></i><td>{}<b class=mark>{}</b></tr>\n",
+                     line.number, line.pressure->instructions, line.pressure->live_registers,
+                     std::min(line.pressure->live_registers / full_scale, 1.0), escape_html(line.text), line.mark);
+}
+
+std::string heat_map(const Result& result, const fs::path& base) {
+  const Explanation& explanation = *result.explanation;
+  const HeatScale scale = heat_scale(result);
+  std::string html = fmt::format(
+      "<p>{}</p><div class=scroll>",
+      escape_html(fmt::format("Peak at {}: {}. A full bar is {}.",
+                              explanation.describe_line(explanation.pressure.peak_at, result.at.file),
+                              explanation.describe_peak(result.register_word(), result.at.file), scale.meaning)));
+  for (const AnnotatedFile& file : annotate_source(result)) {
+    html += fmt::format("<table class=source><tr><th>line<th>instr<th>live<th><th>{}</tr>\n",
+                        escape_html(relative_name(file.path, base)));
+    for (const AnnotatedLine& line : file.lines) {
+      html += line_html(line, scale.registers);
+    }
+    html += "</table>";
+  }
+  return html + "</div>";
+}
+
+std::vector<std::string> notes_on(const Result& result) {
+  std::vector<std::string> notes;
+  for (const Diagnostic& diagnostic : diagnostics_of(result)) {
+    notes.push_back(diagnostic.message);
+  }
+  notes.push_back(describe_occupancy(result.metrics(), result.register_word()));
+  notes.insert(notes.end(), result.analysis.notes.begin(), result.analysis.notes.end());
+  if (!result.adaptations.empty()) {
+    notes.push_back("Adapted for the compiler: " + join(result.adaptations, "; "));
+  }
+  if (!result.default_constants.empty()) {
+    notes.push_back("Specialization constants left at their defaults: " + describe_default_constants(result));
+  }
+  if (result.explanation) {
+    notes.push_back(result.explanation->is_available() ? result.explanation->caveat()
+                                                       : result.explanation->unavailable);
+  }
+  std::erase(notes, "");
+  return notes;
+}
+
+}  // namespace
+
+std::string escape_html(std::string_view text) {
+  std::string html = printable(decode_text(text));
+  for (const auto& [plain, escaped] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
+    html = replace_all(html, plain, escaped);
+  }
+  return html;
+}
+
+std::string table_html(const Table& table, const std::function<HtmlCell(size_t, size_t)>& cell_at) {
+  std::string html = "<div class=scroll><table class=sortable><thead><tr>";
+  for (const Table::Column& column : table.columns) {
+    html +=
+        fmt::format("<th{}><button>{}</button>", column.is_numeric ? " class=number" : "", escape_html(column.heading));
+  }
+  html += "<tbody>\n";
+  for (size_t number = 0; number < table.rows.size(); ++number) {
+    const Table::Row& row = table.rows[number];
+    html += row.colour == Colour::none ? "<tr>" : row.colour == Colour::green ? "<tr class=good>" : "<tr class=bad>";
+    for (size_t index = 0; index < row.cells.size(); ++index) {
+      const HtmlCell cell = cell_at(number, index);
+      const Table::Column& column = table.columns[index];
+      const std::string text = escape_html(row.cells[index]);
+      html += fmt::format("<td class=\"{}{}\"", column.is_numeric ? "number" : "name", cell.is_bad ? " bad" : "");
+      html += column.is_numeric ? fmt::format(" data-label=\"{}\"", escape_html(column.heading)) : "";
+      html += row.values.contains(index) ? fmt::format(" data-value={}>", row.values.at(index)) : ">";
+      html += cell.anchor.empty() ? text : fmt::format("<a href=\"#{}\">{}</a>", cell.anchor, text);
+      html += "</td>";
+    }
+    html += "\n";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string occupancy_chart(const std::vector<const Result*>& results) {
+  constexpr size_t tallest_pixels = 110;
+  std::array<size_t, 11> counts{};
+  for (const Result* result : results) {
+    if (const auto occupancy = result->metrics()[Metric::occupancy]) {
+      ++counts.at(static_cast<size_t>(std::clamp(*occupancy / 10, 0.0, 10.0)));
+    }
+  }
+  const size_t most = std::ranges::max(counts);
+  if (most == 0) {
+    return "";
+  }
+  std::string html = "<figure><div class=chart>";
+  for (size_t step = 0; step < counts.size(); ++step) {
+    html += fmt::format("<div>{}<i style=\"height:{}px\"></i><span class=dim>{}%</span></div>",
+                        counts[step] > 0 ? std::to_string(counts[step]) : "",
+                        (counts[step] * tallest_pixels + most - 1) / most,
+                        step == 10 ? "100" : fmt::format("{}–{}", 10 * step, 10 * step + 9));
+  }
+  return html + "</div><figcaption>Shaders by occupancy</figcaption></figure>\n";
+}
+
+std::string result_html(const Result& result, const std::string& anchor, const fs::path& base) {
+  const std::string figures =
+      result.has_figures() ? summarize(result.metrics(), result.register_word()) : std::string(name_of(result.status));
+  std::string html = fmt::format(
+      "<details class=result id={}><summary><span class=name>{}</span> <span class=dim>{} · {}</span></summary><ul>\n",
+      anchor, escape_html(unit_name(result, base)), escape_html(result.target.name()), figures);
+  for (const std::string& note : notes_on(result)) {
+    html += fmt::format("<li>{}\n", escape_html(note));
+  }
+  return html + "</ul>" + (result.explanation && result.explanation->is_available() ? heat_map(result, base) : "") +
+         "</details>\n";
+}
+
+}  // namespace shadergauge
