@@ -23,7 +23,7 @@ seconds=${1:-180}
 targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(frames ir rga messages units)
 need_packages clang libclang-rt-dev
-configure -DCMAKE_CXX_COMPILER=clang++ -DSHADERGAUGE_SANITIZE=ON -DSHADERGAUGE_FUZZ=ON
+configure -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DSHADERGAUGE_SANITIZE=ON -DSHADERGAUGE_FUZZ=ON
 build_targets fuzzers
 for target in "${targets[@]}"; do
   mkdir -p "$build/corpus/$target"

@@ -28,7 +28,7 @@ need_linters() {
 }
 
 check_cpp() {
-  need_packages clang-format clang-tidy
+  need_packages clang-format clang-tidy python3
   if [[ $mode == format ]]; then
     each '*.cpp' '*.hpp' -- clang-format -i
     return

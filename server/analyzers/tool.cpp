@@ -18,11 +18,10 @@ Launch tool_launch(const ToolDescription& tool, const std::string& setting, cons
                     tool.name, setting.empty() ? "" : " at " + setting, tool.product));
   }
   const fs::path worker = helper_program("shadergauge-" + tool.name);
-  // A launcher script, such as RGA has, can stay the same while the program beside it is updated.
-  const fs::path real = real_path(*program);
   return {.name = fmt::format("{}:{}", tool.name, gpu),
           .command = {{worker.string(), program->string(), gpu}, whole_environment(), {}},
-          .identity = digest({gpu, file_stamp(worker), file_stamp(real), file_stamp(real.string() + "-bin")}),
+          .identity = digest(
+              {gpu, file_stamp(worker), program_stamp(*program), file_stamp(real_path(*program).string() + "-bin")}),
           .needs_scratch = true};
 }
 

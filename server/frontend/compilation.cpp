@@ -25,7 +25,7 @@ Launch frontend_launch(const std::string& dxc_setting) {
     launch.command.arguments.push_back(dxc->string());
     launch.needs_scratch = true;
   }
-  launch.identity = digest({file_stamp(program), dxc ? file_stamp(*dxc) : ""});
+  launch.identity = digest({file_stamp(program), dxc ? program_stamp(*dxc) : ""});
   return launch;
 }
 

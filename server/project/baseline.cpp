@@ -59,6 +59,7 @@ Baseline read_baseline(const fs::path& path) {
     return Error(fmt::format("the baseline {} is damaged: {}. Restore it, or delete it and record it again.",
                              path.string(), contains(text, "\n<<<<<<<") ? "it holds a merge conflict" : error.what()));
   };
+  size_t entries_read = 0;
   try {
     const Json json = protocol::parse_json(text);
     if (!json.is_object() || json.value("format", "") != format_name) {
@@ -72,11 +73,15 @@ Baseline read_baseline(const fs::path& path) {
     }
     Baseline baseline{path};
     for (const Json& entry : json.at("results").get_ref<const Json::array_t&>()) {
+      ++entries_read;
       read_entry(entry, baseline);
     }
     return baseline;
-  } catch (const Json::exception& error) {
-    throw damaged(error);
+  } catch (const Json::exception&) {
+    throw damaged(std::invalid_argument(
+        entries_read == 0
+            ? "it has no version, or no list of results"
+            : fmt::format("its result number {} lacks a field, or has one of the wrong type", entries_read)));
   } catch (const std::invalid_argument& error) {
     throw damaged(error);
   }

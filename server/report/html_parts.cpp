@@ -83,7 +83,11 @@ std::string table_html(const Table& table, const std::function<HtmlCell(size_t, 
     for (size_t index = 0; index < row.cells.size(); ++index) {
       const HtmlCell cell = cell_at(number, index);
       const Table::Column& column = table.columns[index];
-      const std::string text = escape_html(row.cells[index]);
+      std::string text = escape_html(row.cells[index]);
+      if (const size_t remark = std::min(text.find(" (budget"), text.find(" (at least"));
+          column.is_numeric && remark != std::string::npos) {
+        text.insert(remark + 1, "<small>").append("</small>");
+      }
       html += fmt::format("<td class=\"{}{}\"", column.is_numeric ? "number" : "name", cell.is_bad ? " bad" : "");
       html += column.is_numeric ? fmt::format(" data-label=\"{}\"", escape_html(column.heading)) : "";
       html += row.values.contains(index) ? fmt::format(" data-value={}>", row.values.at(index)) : ">";

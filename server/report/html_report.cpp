@@ -86,7 +86,7 @@ std::string figures_html(const Run& run, const Groups& groups) {
       }
       const size_t column = table.columns.size();
       table.columns.push_back(
-          {fmt::format("{} · {}", label_of(metric, group.front()->register_word()), group.front()->target.short_name()),
+          {fmt::format("{} {}", label_of(metric, group.front()->register_word()), group.front()->target.short_name()),
            true});
       for (const Result* result : group) {
         const auto [known, is_new] = rows.try_emplace({unit_name(*result, run.base), result->stage}, table.rows.size());

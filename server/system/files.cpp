@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -12,6 +13,7 @@
 #include "system/limits.hpp"
 #include "system/posix.hpp"
 #include "system/subscription.hpp"
+#include "system/text.hpp"
 
 namespace shadergauge {
 
@@ -105,6 +107,25 @@ std::string file_stamp(const fs::path& path) {
     return "";
   }
   return fmt::format("{} {} {}.{}", path.string(), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+std::string program_stamp(const fs::path& program) {
+  constexpr size_t longest_script = size_t{64} * 1024;
+  const fs::path real = real_path(program);
+  std::string script = read_file_if_possible(real, longest_script).value_or("");
+  std::ranges::replace_if(
+      script,
+      [](char character) {
+        return contains("\t\r\n\"'=;(){}", {&character, 1});
+      },
+      ' ');
+  std::string stamp = file_stamp(real);
+  for (const std::string_view word : split(script.starts_with("#!") ? std::string_view(script) : "", ' ')) {
+    for (const fs::path& named : {real.parent_path() / word, real.parent_path() / fs::path(word).relative_path()}) {
+      stamp += is_file(named) && access(named.c_str(), X_OK) == 0 ? file_stamp(named) : "";
+    }
+  }
+  return stamp;
 }
 
 std::string relative_name(const fs::path& path, const fs::path& base) {

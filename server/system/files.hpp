@@ -26,6 +26,9 @@ bool is_file(const fs::path& path);
 bool is_folder(const fs::path& path);
 /// Changes when the file is replaced or rewritten. Empty if it is missing.
 std::string file_stamp(const fs::path& path);
+/// The same for a program. If it is a launcher script, also for the programs that it names by a path or that lie beside
+/// it.
+std::string program_stamp(const fs::path& program);
 /// The path as reports show it: relative to `base`, with forward slashes.
 std::string relative_name(const fs::path& path, const fs::path& base);
 

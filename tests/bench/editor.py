@@ -44,7 +44,10 @@ class Editor:
             self.client.wait(lambda message: message.get("params") == current)
 
     def open(self, shader: Shader) -> None:
-        self.client.open(shader.name, shader.with_value(next(self.corpus.numbers)), Path(shader.name).suffix[1:])
+        """The file is saved first, as one that is opened is."""
+        text = shader.with_value(next(self.corpus.numbers))
+        (self.client.root / shader.name).write_text(text)
+        self.client.open(shader.name, text, Path(shader.name).suffix[1:])
         self.await_figures(shader.name)
 
     def edit(self, shader: Shader) -> tuple[float, float]:

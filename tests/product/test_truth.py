@@ -1,11 +1,13 @@
 """Whatever has happened to the files, the editor shows what a fresh `check` of the same text finds."""
 
+import json
+import os
 import random
 import re
 import shutil
 
 from lsp_client import coded, registers
-from support import ProjectTest, eventually, holding
+from support import ProjectTest, ToolTest, eventually, holding
 
 INCLUDING = holding("TAPS", '\n#include "taps.h"')
 BUDGET = "budget.registers = 48\n"
@@ -78,6 +80,18 @@ class SavedTest(EditorTest):
         self.assertEqual(self.open("lib/app.h", "#include <vector>\nclass App {"), [])
         self.assertEqual(self.client.hints("lib/app.h"), [])
 
+    def test_the_hover_has_no_peak_of_earlier_text(self):
+        def peaks():
+            hover = self.client.at("textDocument/hover", "a.comp", 4, 6)["contents"]["value"]
+            return [int(peak) for peak in re.findall(r"(\d+) VGPRs live here", hover)]
+
+        self.write("shadergauge.toml", BUDGET + 'targets = ["gfx1201", "gfx1030"]')
+        self.open("a.comp", holding(20))
+        eventually(lambda: len(peaks()) == 2, "a peak on each target")
+        self.client.change("a.comp", holding(4))
+        self.client.diagnostics("a.comp")
+        self.assertLess(max(eventually(peaks, "the new peak")), 48)
+
     def test_the_peak_goes_while_the_text_is_broken(self):
         self.open("a.comp", holding(20))
         self.await_hint("a.comp", "▲")
@@ -129,9 +143,50 @@ class DiskTest(EditorTest):
             self.assertEqual(self.results(path, status=1)[0]["diagnostics"][0]["code"], "budget")
         self.assertTrue(is_over(self.open("shaders/a.comp", holding(20))))
 
+    def test_with_no_watches_left_it_says_so_once_and_still_follows(self):
+        script = 'echo 0 > /proc/sys/user/max_inotify_watches && exec "$@"'  # The limit of a namespace of its own.
+        self.client = self.start_server(under=["unshare", "--map-root-user", "sh", "-c", script, "sh"])
+        self.open("a.comp", INCLUDING)
+        self.assertIn("no file watches", self.client.wait_for("window/showMessage")["message"])
+        for count in (20, 2):
+            self.client.forget("a.comp")
+            self.write("lib/taps.h", taps(count))
+            self.client.diagnostics("a.comp", lambda found, count=count: is_over(found) == (count == 20))
+        self.assertNotIn("window/showMessage", [message.get("method") for message in self.client.unread])
+
+    def test_a_missing_header_that_comes_in_another_letter_case(self):
+        (self.root / "lib/taps.h").unlink()
+        self.assertTrue(coded(self.open("a.comp", INCLUDING), "compile"))
+        self.write("lib/TAPS.H", taps(20))
+        self.client.diagnostics("a.comp", is_over)
+
+    def test_a_folder_that_cannot_be_read_fails_alone(self):
+        self.write("a.comp", holding(1))
+        (self.root / "locked").mkdir(mode=0)
+        self.addCleanup((self.root / "locked").chmod, 0o700)
+        without_privilege = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+        done = self.run_program("check", "--format", "json", under=without_privilege, status=2)
+        results = {result["file"]: result for result in json.loads(done.stdout)["results"]}
+        self.assertEqual(results["a.comp"]["status"], "ok")
+        self.assertIn("Permission denied", results["locked"]["diagnostics"][0]["message"])
+
     def test_a_runtime_that_is_named_and_missing_is_an_error(self):
         result = self.result("a.comp", holding(1), "--runtime", "nowhere", status=2)
         self.assertIn("nowhere holds no driver runtime", result["diagnostics"][0]["message"])
+
+
+class LauncherTest(ToolTest):
+    def test_a_tool_that_is_updated_behind_a_script_is_run_again(self):
+        launcher = self.write("../launcher", f'#!/bin/sh\nexec "{self.tools}/rga" "$@"\n')
+        launcher.chmod(0o755)
+        runs = []
+        for update in ("", "", "# Another version.\n"):
+            if update:
+                (self.tools / "rga").write_text((self.tools / "rga").read_text() + update)
+            self.metrics("a.comp", holding(1), "--target", "rga:gfx1201", "--rga", launcher)
+            runs.append(len(self.logged("start")))
+        self.assertEqual(runs[0], runs[1])
+        self.assertGreater(runs[2], runs[1])
 
 
 class FindingsTest(EditorTest):
@@ -199,6 +254,20 @@ class GlanceTest(EditorTest):
         for only, is_offered in ((["quickfix"], True), (["refactor"], False)):
             params = {**self.client.document("b.glsl"), "context": {"only": only}}
             self.assertEqual(bool(self.client.request("textDocument/codeAction", params)), is_offered)
+
+    def test_heat_is_scaled_to_the_budget_and_a_small_shader_has_no_peak_hint(self):
+        self.open("a.comp", holding(1))
+        document = self.client.document("a.comp")
+        eventually(lambda: self.client.request("shadergauge/pressure", document)["lines"], "the pressure")
+        self.assertEqual(self.client.request("shadergauge/pressure", document)["fullScale"], 48)
+        self.assertEqual(len(self.client.hints("a.comp")), 1)
+
+    def test_it_registers_for_changes_and_asks_for_the_settings_of_its_folder(self):
+        able = {"dynamicRegistration": True}
+        workspace = {"configuration": True, "didChangeConfiguration": able, "didChangeWatchedFiles": able}
+        client = self.start_server({"workspace": workspace})
+        self.assertEqual(len(client.wait_for("client/registerCapability")["registrations"]), 2)
+        self.assertEqual(client.wait_for("workspace/configuration")["items"][0]["scopeUri"], self.root.as_uri())
 
     def test_the_settings_of_another_server_change_nothing(self):
         self.client.notify("workspace/didChangeConfiguration", {"settings": {"shadergauge": {"jobs": 7}}})

@@ -61,6 +61,7 @@ test("the packaged extension", async (context) => {
     await page.keyboard.press("Control+S");
     await command("Problems: Focus on Problems View");
     await see(".markers-panel .monaco-list-row", /VGPRs, \d+ over the budget of 72/);
+    await see(".codelens-decoration a", /budget:\sregisters\s72/);
     await see(".markers-panel .monaco-list-row", /`taps` holds \d+ VGPRs/);
   });
 
@@ -82,7 +83,7 @@ test("the packaged extension", async (context) => {
     await status.filter({ hasText: "high" }).click();
     await choose("low");
     await status.filter({ hasText: "low" }).click();
-    await choose("sm86");
+    await choose("ampere");
     await status.filter({ hasText: /GPRs.*low, nvk:sm86/ }).waitFor();
     await status.click();
     await choose("project's targets");

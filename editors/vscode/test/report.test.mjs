@@ -40,7 +40,7 @@ test("the HTML report sorts, charts occupancy and opens a heat map, with no requ
   await page.getByLabel("Filter by name").fill("BLUR");
   const rows = page.locator(".sortable tbody tr:visible");
   assert.equal(await rows.count(), 1);
-  assert.match(await rows.innerText(), /\d+ \(budget 72\)/);
+  assert.match(await rows.innerText(), /\d+\s+\(budget 72\)/);
 
   await page.setViewportSize({ width: 390, height: 800 });
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);

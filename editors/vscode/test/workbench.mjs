@@ -83,7 +83,7 @@ export async function openWorkbench(test, files) {
     rmSync(home, { recursive: true, maxRetries: 5 });
   });
 
-  const page = await (await browser).newPage({ viewport: { width: 1500, height: 760 } });
+  const page = await (await browser).newPage({ viewport: { width: 1366, height: 768 } });
   page.setDefaultTimeout(patience);
   await page.goto(`${await address}?folder=${encodeURIComponent(project)}`);
   const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
