@@ -22,7 +22,7 @@ std::string read_file(const fs::path& path, size_t limit) {
     return Error(fmt::format("cannot read {}: {}", path.string(), reason));
   };
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) {
+  if (stat(path.c_str(), &status) != 0 || (S_ISDIR(status.st_mode) && access(path.c_str(), R_OK) != 0)) {
     throw refuse(std::strerror(errno));
   }
   if (!S_ISREG(status.st_mode)) {

@@ -83,7 +83,7 @@ test("the packaged extension", async (context) => {
     await status.filter({ hasText: "high" }).click();
     await choose("low");
     await status.filter({ hasText: "low" }).click();
-    await choose("ampere");
+    await choose("ampere", "nvk:sm86");
     await status.filter({ hasText: /GPRs.*low, nvk:sm86/ }).waitFor();
     await status.click();
     await choose("project's targets");
