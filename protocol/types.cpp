@@ -139,9 +139,8 @@ void from_json(const Json& json, RangeParams& params) {
 
 void from_json(const Json& json, CodeActionParams& params) {
   const Json& only = find(json, {"context", "only"});
-  params = {read_uri(json), only.empty() || std::any_of(only.begin(), only.end(), [](const Json& kind) {
-                              return kind == "quickfix" || kind == "";
-                            })};
+  params = {read_uri(json),
+            only.empty() || std::any_of(only.begin(), only.end(), [](const Json& kind) { return kind == "quickfix"; })};
 }
 
 void from_json(const Json& json, WatchedFilesParams& params) {

@@ -47,7 +47,7 @@ adreno.registers = false
         client.open("a.comp", holding(2))
         client.diagnostics("a.comp", lambda found: len(found) == 3)
         hover = client.at("textDocument/hover", "a.comp", 4, 6)["contents"]["value"]
-        self.assertIn("| radv:gfx1201 | nvk:sm86 | honeykrisp:m1 |", hover)
+        self.assertRegex(hover, "gfx1201 +nvk:sm86 +honeykrisp:m1\n")
 
     def test_disassembly_where_the_driver_has_one(self):
         self.write("a.comp", holding(2))

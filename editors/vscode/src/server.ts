@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import {
   CloseAction,
   type CloseHandlerResult,
+  CodeLensRequest,
   DidChangeConfigurationNotification,
   ErrorAction,
   InlayHintRequest,
@@ -13,9 +14,10 @@ import {
 } from "vscode-languageclient/node";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { Hints } from "./hints";
+import { splitIntoWords } from "./hints";
 import { reasonOf, showError } from "./messages";
 import { type CodeParams, didUpdate, type DocumentParams } from "./protocol";
+import { Reminders } from "./reminders";
 
 export const shaderNames = "**/*.{glsl,hlsl,hlsli,vert,tesc,tese,geom,frag,comp,rgen,rint,rahit,rchit,rmiss,rcall}";
 
@@ -41,8 +43,11 @@ export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("shadergauge", { log: true });
   private readonly updates = new vscode.EventEmitter<string>();
   private readonly codeRequests = new vscode.EventEmitter<CodeParams>();
-  private readonly hints = new Hints((document) =>
+  private readonly hints = new Reminders((document) =>
     this.client?.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire(),
+  );
+  private readonly lenses = new Reminders((document) =>
+    this.client?.getFeature(CodeLensRequest.method).getProvider(document)?.onDidChangeCodeLensEmitter.fire(),
   );
   private client: LanguageClient | undefined;
   private starting: Promise<void> | undefined;
@@ -54,7 +59,7 @@ export class Server implements vscode.Disposable {
   readonly onCodeRequest = this.codeRequests.event;
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.onUpdate((uri) => this.hints.noticeUpdate(uri));
+    this.onUpdate((uri) => [this.hints, this.lenses].forEach((reminders) => reminders.noticeUpdate(uri)));
   }
 
   get program(): string {
@@ -121,7 +126,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.updates, this.codeRequests, this.hints, this.log).dispose();
+    vscode.Disposable.from(this.updates, this.codeRequests, this.hints, this.lenses, this.log).dispose();
   }
 
   private async launch(): Promise<void> {
@@ -159,7 +164,17 @@ export class Server implements vscode.Disposable {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       errorHandler: { error: () => ({ action: ErrorAction.Continue }), closed: () => this.noticeCrash() },
       middleware: {
-        provideInlayHints: (...request) => this.hints.provide(...request),
+        provideInlayHints: async (document, range, token, next) => {
+          this.hints.forget(document.uri.toString());
+          return splitIntoWords((await next(document, range, token)) ?? []);
+        },
+        provideCodeLenses: async (document, token, next) => {
+          const lenses = await next(document, token);
+          if (!token.isCancellationRequested) {
+            this.lenses.forget(document.uri.toString());
+          }
+          return lenses;
+        },
         executeCommand: (command, [params]: CodeParams[]) => {
           if (params) {
             this.codeRequests.fire({ ...params, kind: command === "shadergauge.showIr" ? "ir" : "isa" });
