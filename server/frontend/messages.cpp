@@ -5,12 +5,6 @@
 namespace shadergauge {
 namespace {
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
-  text.remove_prefix(found ? prefix.size() : 0);
-  return found;
-}
-
 /// `file:line:` and `file:line:column:`, or the HLSL parser's `file(line): error at column N,`.
 void take_glslang_place(std::string_view& text, CompilerMessage& message) {
   const size_t name_end = text.find_first_of(":( ");

@@ -110,9 +110,6 @@ Table figures_table(const std::vector<const Result*>& results, const fs::path& b
     Table::Row row{{unit_name(*result, base), std::string(name_of(*result->stage))},
                    result->is_over_budget() ? Colour::yellow : Colour::none};
     for (const Metric metric : shown) {
-      if (const auto value = result->metrics()[metric]) {
-        row.values[row.cells.size()] = *value;
-      }
       row.cells.push_back(figure_cell(result->metrics(), metric));
     }
     if (shows_limiter) {

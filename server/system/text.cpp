@@ -172,6 +172,12 @@ std::string counted(size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  const bool found = text.starts_with(prefix);
+  text.remove_prefix(found ? prefix.size() : 0);
+  return found;
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (const char character : utf8::replace_invalid(text)) {

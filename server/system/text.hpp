@@ -22,6 +22,8 @@ bool contains(std::string_view text, std::string_view part);
 /// Whether `word` is one of the space-separated `words`.
 bool is_one_of(std::string_view word, std::string_view words);
 bool is_identifier_character(char character);
+/// Removes the prefix, if the text starts with it.
+bool take_prefix(std::string_view& text, std::string_view prefix);
 size_t count_characters(std::string_view utf8);
 /// The whole text as a finite number, or nothing.
 std::optional<double> parse_number(std::string_view text);

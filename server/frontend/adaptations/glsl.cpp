@@ -10,12 +10,6 @@
 namespace shadergauge {
 namespace {
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.starts_with(prefix);
-  text.remove_prefix(found ? prefix.size() : 0);
-  return found;
-}
-
 /// Today's name for one such as `texture2DProjLodARB`, `shadow1D` or `texelFetch3D`. Empty for any other.
 std::string modern_texture_function(std::string_view name) {
   std::string modern;
